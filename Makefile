@@ -78,7 +78,7 @@ fuzz:
 	    -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_C_COMPILER=clang \
 	    -DCMAKE_C_FLAGS="-O1 -fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=$(CURDIR)/tests/fuzz/unguided.txt"
 	@MAKEFLAGS=-s cmake --build "$(BUILD)/fuzz" --parallel $(JOBS) --target fuzzer
-	$(PYTHON) -m tests.fuzz --build "$(BUILD)/fuzz" $(ARGS)
+	$(PYTHON) -m tests.fuzz --build "$(BUILD)/fuzz" --jobs $(JOBS) $(ARGS)
 
 lab: all
 	@tools/deps.sh lab

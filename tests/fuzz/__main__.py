@@ -1,11 +1,13 @@
-"""Runs the fuzz targets, one after another: see docs/limits.md."""
+"""Runs the fuzz targets: see docs/limits.md."""
 
 import argparse
 import os
 import re
-import resource
+import signal
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.fuzz import literals, seeds
@@ -40,14 +42,23 @@ def unreached(target: Target, log: str) -> list[str]:
     return [name for name in names if not any(each.endswith(name) for each in covered)]
 
 
+def _processor_seconds(process: int) -> float:
+    """From utime, stime, cutime and cstime: see proc_pid_stat(5)."""
+    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
 def _run(fuzzer: Path, target: Target, folder: Path, seconds: int) -> bool:
+    """The budget is processor time, so a busy machine makes the run longer and no shallower."""
     prepare(target, folder)
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    status = start(fuzzer, target, folder, f"-max_total_time={seconds}", "-print_coverage=1").wait()
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    process = start(fuzzer, target, folder, "-print_coverage=1")
+    used = 0.0
+    while process.poll() is None and (used := _processor_seconds(process.pid)) < seconds:
+        time.sleep(0.5)
+    process.send_signal(signal.SIGUSR1)  # libFuzzer finishes its input, reports and exits with 0
+    status = process.wait()
     log = (folder / "log").read_text(errors="replace")
     runs = "".join(re.findall(r"number_of_executed_units: (\d+)", log))
-    used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     missed = unreached(target, log)
     result = (
         f"FAILED, see {folder / 'log'}" if status else f"did not reach {' '.join(missed)}" if missed else "ok"
@@ -59,17 +70,19 @@ def _run(fuzzer: Path, target: Target, folder: Path, seconds: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="make fuzz ARGS=", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="TARGET", help=" ".join(each.name for each in TARGETS))
-    parser.add_argument("--seconds", type=int, default=600, help="for each target")
+    parser.add_argument("--seconds", type=int, default=600, help="of processor time, for each target")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="targets that run at once")
     parser.add_argument("--build", type=Path, default=Path("build/fuzz"), help="also keeps the corpora")
     options = parser.parse_args()
     if unknown := set(options.names) - {each.name for each in TARGETS}:
         parser.error(f"there is no target {min(unknown)}")
     build = options.build.resolve()
     chosen = [each for each in TARGETS if each.name in options.names or not options.names]
-    results = [
-        _run(build / "tests/fuzz/fuzzer", each, build / "runs" / each.name, options.seconds)
-        for each in chosen
-    ]
+    fuzzer = build / "tests/fuzz/fuzzer"
+    with ThreadPoolExecutor(options.jobs) as pool:
+        results = list(
+            pool.map(lambda each: _run(fuzzer, each, build / "runs" / each.name, options.seconds), chosen)
+        )
     return 0 if all(results) else 1
 
 

@@ -9,6 +9,18 @@ const char *gv_bytes_string(gv_bytes bytes, uint64_t offset) {
     return ends ? (const char *)rest.data : NULL;
 }
 
+static size_t read_memory(void *context, uint64_t offset, void *into, size_t size) {
+    gv_bytes rest = gv_bytes_from(*(const gv_bytes *)context, offset);
+    size = size < rest.size ? size : rest.size;
+    if (size)
+        memcpy(into, rest.data, size);
+    return size;
+}
+
+gv_source gv_bytes_source(gv_bytes *bytes) {
+    return (gv_source){read_memory, bytes};
+}
+
 bool gv_bytes_start_with(gv_bytes bytes, const char *prefix) {
     return gv_bytes_hold(bytes, 0, strlen(prefix)) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
 }

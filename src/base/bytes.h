@@ -61,6 +61,9 @@ static inline void gv_bytes_expect(gv_bytes bytes, uint64_t offset) {
 // The string at the offset, or NULL unless it ends inside the bytes.
 const char *gv_bytes_string(gv_bytes bytes, uint64_t offset);
 
+// Reads from the bytes, which must outlive it.
+gv_source gv_bytes_source(gv_bytes *bytes);
+
 bool gv_bytes_start_with(gv_bytes bytes, const char *prefix);
 
 // The bytes from the first `needle` on; no data when there is none.

@@ -1,7 +1,5 @@
 #include "collect/inspect.h"
 
-#include <string.h>
-
 #include "base/map.h"
 #include "base/path.h"
 #include "collect/driver_library.h"
@@ -106,14 +104,6 @@ static void describe_pe(gv_arena *arena, const gv_pe *pe, gv_inspection *found) 
         found->identity.cuda = own.cuda;
 }
 
-static size_t read_memory(void *context, uint64_t offset, void *into, size_t size) {
-    gv_bytes rest = gv_bytes_from(*(const gv_bytes *)context, offset);
-    size = size < rest.size ? size : rest.size;
-    if (size)
-        memcpy(into, rest.data, size);
-    return size;
-}
-
 static bool concerns_cuda(const gv_inspection *member) {
     bool concerns = member->identity.library || member->code.all.count || member->damage.message ||
                     gv_contains(member->search_path, "/nvidia/");
@@ -148,7 +138,7 @@ static void add_member(gv_arena *arena, wheel_reading *reading, const char *name
     } else if (elf->state != GV_ELF_NOT_ELF && elf->state != GV_ELF_EMPTY) {
         member.identity = gv_identify_content(arena, elf, gv_path_name(name));
         member.identity.path = name;
-        describe_elf(arena, elf, (gv_source){read_memory, &content}, &member);
+        describe_elf(arena, elf, gv_bytes_source(&content), &member);
     } else {
         return; // wheels hold linker scripts and placeholders under the names of libraries
     }

@@ -57,16 +57,8 @@ static bool runs_on_windows(gv_strings commands) {
 }
 
 static void drop_linux_advice(gv_arena *arena, gv_finding *finding) {
-    size_t kept = 0;
-    GV_EACH (fix, finding->fixes)
-        if (!is_for_linux(arena, fix->summary) && runs_on_windows(fix->commands))
-            finding->fixes.at[kept++] = *fix;
-    finding->fixes.count = kept;
-    kept = 0;
-    GV_EACH (remedy, finding->futile)
-        if (!is_for_linux(arena, *remedy))
-            finding->futile.at[kept++] = *remedy;
-    finding->futile.count = kept;
+    GV_KEEP(fix, finding->fixes, !is_for_linux(arena, fix->summary) && runs_on_windows(fix->commands));
+    GV_KEEP(remedy, finding->futile, !is_for_linux(arena, *remedy));
     if (!runs_on_windows(finding->next.commands))
         finding->next = (gv_fix){finding->next.summary, .afterwards = finding->next.afterwards};
 }

@@ -70,15 +70,3 @@ gv_bytes read_file(gv_arena *arena, const char *path) {
     gv_os_close(&file);
     return content;
 }
-
-static size_t read_bytes(void *context, uint64_t offset, void *into, size_t size) {
-    gv_bytes rest = gv_bytes_from(*(const gv_bytes *)context, offset);
-    size = size < rest.size ? size : rest.size;
-    if (size)
-        memcpy(into, rest.data, size);
-    return size;
-}
-
-gv_source source_of(gv_bytes *bytes) {
-    return (gv_source){read_bytes, bytes};
-}

@@ -32,6 +32,3 @@ const char *make_file(gv_arena *arena, const char *folder, const char *name, gv_
 const char *make_link(gv_arena *arena, const char *folder, const char *name, const char *target);
 
 gv_bytes read_file(gv_arena *arena, const char *path);
-
-// A source over bytes, which must outlive it.
-gv_source source_of(gv_bytes *bytes);

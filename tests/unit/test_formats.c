@@ -10,7 +10,7 @@
 
 static gv_gpu_code code_in(gv_arena *arena, gv_bytes bytes) {
     gv_gpu_code code = {0};
-    gv_fatbin_read(arena, source_of(&bytes), 0, bytes.size, &code);
+    gv_fatbin_read(arena, gv_bytes_source(&bytes), 0, bytes.size, &code);
     return code;
 }
 

@@ -102,7 +102,7 @@ static bool accepts_pe(gv_arena *arena, gv_bytes bytes) {
 
 static bool accepts_fatbin(gv_arena *arena, gv_bytes bytes) {
     gv_gpu_code code = {0};
-    gv_fatbin_read(arena, source_of(&bytes), 0, bytes.size, &code);
+    gv_fatbin_read(arena, gv_bytes_source(&bytes), 0, bytes.size, &code);
     assert_true(code.general.count <= code.all.count);
     assert_true(code.all.count <= bytes.size / 48);
     return !code.damaged;

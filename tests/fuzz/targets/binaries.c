@@ -29,14 +29,6 @@ static void require_text_inside(gv_bytes whole, const char *text) {
         require_inside(whole, (gv_bytes){(const uint8_t *)text, strlen(text) + 1});
 }
 
-static size_t read_memory(void *context, uint64_t offset, void *into, size_t size) {
-    gv_bytes rest = gv_bytes_from(*(const gv_bytes *)context, offset);
-    size = size < rest.size ? size : rest.size;
-    if (size)
-        memcpy(into, rest.data, size);
-    return size;
-}
-
 static void read_elf(gv_arena *arena, gv_bytes input) {
     enum { IMPORTS_TRIED = 16 };
     const gv_elf *elf = gv_elf_parse(arena, input);
@@ -67,7 +59,7 @@ static void read_elf(gv_arena *arena, gv_bytes input) {
 static void read_gpu_code(gv_arena *arena, gv_bytes input) {
     enum { PIECE = 4096 };
     gv_gpu_code whole = {0};
-    gv_fatbin_read(arena, (gv_source){read_memory, &input}, 0, input.size, &whole);
+    gv_fatbin_read(arena, gv_bytes_source(&input), 0, input.size, &whole);
     uint8_t *kept = gv_alloc(arena, input.size);
     gv_fatbin_sieve sieve = {0};
     for (size_t at = 0, run; at < input.size; at += run) {
@@ -79,7 +71,7 @@ static void read_gpu_code(gv_arena *arena, gv_bytes input) {
             memcpy(kept + at, input.data + at, run);
     }
     gv_gpu_code sifted = {0};
-    gv_fatbin_read(arena, (gv_source){read_memory, &(gv_bytes){kept, input.size}}, 0, input.size, &sifted);
+    gv_fatbin_read(arena, gv_bytes_source(&(gv_bytes){kept, input.size}), 0, input.size, &sifted);
     REQUIRE(whole.damaged || whole.general.count <= whole.all.count);
     REQUIRE(whole.damaged || sifted.damaged || sifted.all.count == whole.all.count);
 }

@@ -65,33 +65,35 @@ static const gv_edit *with_earlier(const search *s, const gv_edit *edit) {
 }
 
 // An edit must hold alone, and must neither contradict the earlier fixes nor bring back what they cured.
-static const gv_finding *objection(const search *s, const gv_edit *edit, const char *only) {
+// Where nothing stands against it, `after` gets the findings that it leaves together with them.
+static const gv_finding *judge(const search *s, const gv_edit *edit, const char *only, gv_findings *after) {
     if (s->earlier && gv_edit_contradicts(s->earlier, edit))
         return s->finding;
-    const gv_finding *alone = objection_among(s, findings_after(s, edit), only);
+    *after = findings_after(s, edit);
+    const gv_finding *alone = objection_among(s, *after, only);
     if (alone || !s->earlier)
         return alone;
-    gv_findings together = findings_after(s, with_earlier(s, edit));
-    GV_EACH (found, together) {
+    *after = findings_after(s, with_earlier(s, edit));
+    GV_EACH (found, *after) {
         bool was_left = !is_serious(*found);
         GV_EACH (left, *s->left_by_earlier)
             was_left = was_left || ((*left)->code == (*found)->code && share_framework(*left, *found));
         if (!was_left && (!only || gv_strings_has((*found)->frameworks, only)))
             return *found;
     }
-    return objection_among(s, together, only);
+    return objection_among(s, *after, only);
+}
+
+static const gv_finding *objection(const search *s, const gv_edit *edit, const char *only) {
+    return judge(s, edit, only, &(gv_findings){0});
 }
 
 static bool offer(search *s, const gv_edit *edit) {
-    if (s->fixes.count >= MOST_FIXES || gv_allowance_is_spent(s->arena))
-        return false;
     gv_findings *after = GV_NEW(s->arena, gv_findings);
-    *after = findings_after(s, edit);
-    if (s->earlier ? objection(s, edit, NULL) : objection_among(s, *after, NULL))
+    if (s->fixes.count >= MOST_FIXES || gv_allowance_is_spent(s->arena) || judge(s, edit, NULL, after))
         return false;
     if (!s->fixes.count) {
         s->taken = with_earlier(s, edit);
-        *after = s->earlier ? findings_after(s, s->taken) : *after;
         s->left = after;
     }
     gv_fix fix = gv_edit_describe(s->arena, s->outlook, edit);

@@ -1,4 +1,5 @@
 // One run of pip, uv or Poetry: the frameworks first, then NVIDIA's wheels and NumPy.
+#include "base/redact.h"
 #include "parse/pep440.h"
 #include "plan/fit.h"
 #include "project/choice.h"
@@ -145,12 +146,30 @@ static void check_jaxlib(gv_stock *stock, const gv_installation *step) {
                 GV_SAY(stock->arena, jaxlib_other, .version = jax->version, .needs = wanted->specifier));
 }
 
+// A repository or a folder shows its version only when it is built.
+static void check_pins_on_sources(gv_stock *stock, gv_claims needs) {
+    gv_arena *arena = stock->arena;
+    GV_EACH (pin, needs) {
+        const gv_claim *asked = gv_claims_find(needs, pin->name);
+        if (!pin->by || !gv_starts(pin->specifier, "==") || !asked || asked->by || !asked->origin->url ||
+            *asked->specifier)
+            continue;
+        gv_package *package = gv_stock_find(stock, gv_copy_until(arena, pin->by, " "));
+        if (package && package->row)
+            gv_package_doubt(stock, package,
+                             GV_SAY(arena, pin_on_source, .package = pin->by,
+                                    .needs = gv_format(arena, "%s%s", pin->name, pin->specifier),
+                                    .place = gv_redact_secrets(arena, asked->origin->url)));
+    }
+}
+
 void gv_install_with_pip(gv_stock *stock, const gv_installation *step) {
     gv_check_hashes(stock, step);
     gv_check_obstacles(stock, step);
     gv_claims needs = gv_claims_of(stock, step);
     gv_choose_frameworks(stock, step, &needs);
     check_jaxlib(stock, step);
+    check_pins_on_sources(stock, needs);
     gv_check_hashed_needs(stock, step, needs);
     gv_strings done = {0};
     for (size_t i = 0; i < needs.count; i++) {

@@ -81,6 +81,21 @@ def test_a_triton_that_torch_takes_or_does_not_ask_for(tmp_path, triton, python)
     listed(tmp_path, f"torch==2.3.1\ntriton{triton}\n", "--python", python).works("torch")
 
 
+@pytest.mark.parametrize(
+    "line", ["triton @ git+https://example.org/triton@main", "nvidia-cudnn-cu12 @ file:///opt/cudnn"]
+)
+def test_a_pinned_dependency_from_source_may_be_any_version(tmp_path, line):
+    report = listed(tmp_path, f"torch==2.3.1\n{line}\n", "--python", "3.11")
+    report.cannot_tell().mentions("torch 2.3.1", line.partition(" @ ")[2])
+
+
+def test_triton_from_source_in_a_step_of_its_own(tmp_path):
+    steps = (
+        "RUN pip install torch==2.3.1\nRUN pip install --no-deps 'triton @ git+https://example.org/triton'\n"
+    )
+    check(tmp_path, {"Dockerfile": f"FROM python:3.11\n{steps}"}).works("torch")
+
+
 def test_a_pinned_triton_holds_torch_back(tmp_path):
     assert versions(listed(tmp_path, "torch\ntriton==3.2.0\n"))["torch"].startswith("2.6.0")
 

@@ -203,3 +203,16 @@ const char *gv_command_system(const gv_case *state, const char *apt_package, con
                ? gv_format(state->arena, "sudo apt-get install %s", gv_shell_word(state->arena, apt_package))
                : NULL;
 }
+
+void gv_fix_describe_machine(gv_case *state, gv_finding *finding) {
+    gv_arena *arena = state->arena;
+    const gv_facts *facts = state->facts;
+    const char *given[][2] = {{"", facts->target}, {"--root ", facts->root}, {"--import ", facts->imports}};
+    const char *command = "gpuvet check";
+    for (size_t i = 0; i < GV_COUNT(given); i++)
+        if (given[i][1])
+            command =
+                gv_format(arena, "%s %s%s", command, given[i][0], gv_command_word(arena, facts, given[i][1]));
+    gv_finding_fix(arena, finding, GV_SAY(arena, fix_describe_machine),
+                   gv_format(arena, "%s --driver 580 --gpu 'RTX 4090'", command));
+}

@@ -37,5 +37,8 @@ const char *gv_command_system(const gv_case *state, const char *apt_package, con
 
 gv_strings gv_one_word(gv_arena *arena, const char *word);
 
+// Adds the fix of checking the same target for a described machine.
+void gv_fix_describe_machine(gv_case *state, gv_finding *finding);
+
 // Adds the fix of starting this kind of container with a GPU.
 void gv_fix_pass_gpu(gv_case *state, gv_finding *finding);

@@ -15,8 +15,7 @@ static void no_gpu(gv_case *state) {
     gv_case_evidence(state, finding, wsl ? GV_SAY(arena, no_gpu_wsl) : GV_SAY(arena, no_gpu_bus));
     if (wsl)
         gv_finding_fix(arena, finding, GV_SAY(arena, fix_windows_driver), NULL);
-    gv_finding_fix(arena, finding, GV_SAY(arena, fix_describe_machine),
-                   "gpuvet check --driver 580 --gpu 'RTX 4090'");
+    gv_fix_describe_machine(state, finding);
     gv_case_futile(state, finding, GV_SAY(arena, futile_toolkit));
 }
 

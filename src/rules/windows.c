@@ -23,8 +23,7 @@ void gv_windows_lacks_driver(gv_case *state) {
     state->machine_failed = true;
     gv_case_evidence(state, finding, GV_SAY(arena, windows_driver_files));
     fix_driver(state, finding);
-    gv_finding_fix(arena, finding, GV_SAY(arena, fix_describe_machine),
-                   "gpuvet check --driver 580 --gpu 'RTX 4090'");
+    gv_fix_describe_machine(state, finding);
 }
 
 void gv_windows_judge_driver(gv_case *state, const gv_choice *library) {

@@ -1,8 +1,10 @@
 """The GPUs on the bus, the kernel module, and the device nodes."""
 
+import shlex
+
 import pytest
 
-from tests.support import driver, machine
+from tests.support import driver, machine, program
 from tests.support.fake_torch import TORCH_2_3, TORCH_2_3_CU118, TORCH_2_8
 from tests.support.machine import (
     A100,
@@ -64,6 +66,14 @@ def test_no_gpu(env):
     report.fails("no-gpu", torch="cpu")
     assert report.data["machine"]["gpus"] == []
     assert report.data["machine"]["driver"] is None
+
+
+def test_the_advice_to_describe_a_machine_keeps_the_target(env):
+    machine.strip(env.root)
+    TORCH_2_8.install(env)
+    (command,) = env.check("--import", "torch").fails("no-gpu").commands
+    assert "--import torch" in command
+    program.check(*shlex.split(command)[2:]).works("torch")
 
 
 def test_nvidia_sound_device_is_no_gpu(env):

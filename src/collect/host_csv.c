@@ -5,7 +5,7 @@
 #include "kb/gpus.h"
 #include "parse/text.h"
 
-enum { LONGEST_LINE = 1000 };
+enum { LONGEST_LINE = 1000, LONGEST_GAP = 2 };
 
 static const struct {
     char field[8], titles[32], shapes[96];
@@ -81,10 +81,20 @@ const char *gv_host_with_commas(gv_arena *arena, const char *text) {
     return is_table ? gv_join(arena, gv_split(arena, text, "\t"), ",") : text;
 }
 
+// For a GPU that does not answer, nvidia-smi writes such cells as [Unknown Error] and [N/A].
+static bool is_blank_row(gv_strings header, gv_strings cells) {
+    GV_EACH (cell, cells)
+        if (!gv_glob("[[]*]", *cell))
+            return false;
+    return header.count;
+}
+
+// A warning or a damaged row does not end a list, since the GPUs on its other side would be lost.
 void gv_host_read_csv(gv_arena *arena, const char *text, gv_description *host) {
     gv_strings header = {0};
     gv_strings seen = {0};
     gv_gpus block = {0};
+    size_t gap = 0; // lines since the last row
     for (; text; text = gv_after(text, "\n")) {
         size_t length = strcspn(text, "\n");
         if (!length || length > LONGEST_LINE)
@@ -94,16 +104,19 @@ void gv_host_read_csv(gv_arena *arena, const char *text, gv_description *host) {
         gv_strings cells =
             cells_of(arena, asked ? gv_copy_until(arena, asked + strspn(asked, "= \"'"), " \"'") : line);
         bool titles = is_header(cells);
-        header = titles || cells.count == header.count ? header : (gv_strings){0};
-        gv_variables fields = titles ? (gv_variables){0} : fields_of(arena, header, cells);
-        if (fields.entries.count) {
+        // After a gap, a line of one cell may be any prose.
+        gv_strings own = cells.count == header.count && (!gap || cells.count > 1) ? header : (gv_strings){0};
+        gv_variables fields = titles ? (gv_variables){0} : fields_of(arena, own, cells);
+        if (fields.entries.count || is_blank_row(own, cells)) {
             gv_host_add_gpu(arena, &block, &seen, fields);
             host->gpus = gv_host_fuller(host->gpus, block);
             host->driver = host->driver ? host->driver : gv_variable(fields, "driver");
-        } else {
+            gap = 0;
+        } else if (titles || ++gap > LONGEST_GAP) {
             header = titles ? cells : (gv_strings){0};
             block = (gv_gpus){0};
             seen = (gv_strings){0};
+            gap = 0;
         }
     }
 }

@@ -60,6 +60,28 @@ def test_mangled_text_reads_like_clean_text(mangling):
             assert _reading(_MANGLINGS[mangling](text)) == _reading(text.encode()), text
 
 
+@pytest.mark.parametrize("header", ["name, compute_cap\n", ""])
+@pytest.mark.parametrize(
+    "between", ["WARNING: infoROM is corrupted at gpu 0000:3B:00.0\n", "\0\0\0", "--More--\nmore\n"]
+)
+def test_csv_goes_on_after_an_interruption(header, between):
+    text = f"{header}Tesla T4, 7.5\nTesla T4, 7.5\n{between}Tesla P40, 6.1\n"
+    assert _reading(text.encode())[1] == (75, 75, 61)
+
+
+def test_no_gpu_is_lost_to_a_hole_anywhere_in_a_row():
+    row = "NVIDIA GeForce RTX 5090, 12.0"
+    for at in range(1, len(row)):
+        text = f"name, compute_cap\nTesla T4, 7.5\nTesla T4, 7.5\n{row[:at]}\0{row[at:]}\nTesla P40, 6.1\n"
+        found = _reading(text.encode())[1]
+        assert (found[:2], found[-1]) == ((75, 75), 61) and found[2] in (120, None), at
+
+
+def test_a_gpu_that_does_not_answer_is_an_unknown_one():
+    text = b"name, compute_cap\nTesla T4, 7.5\n[Unknown Error], [N/A]\nTesla P40, 6.1\n"
+    assert _reading(text)[1] == (75, None, 61)
+
+
 def test_collect_env_gives_the_system():
     text = (_FOLDER / "host-008.txt").read_bytes().replace(b"x86_64", b"aarch64")
     machine = _machine(text)

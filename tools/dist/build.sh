@@ -12,6 +12,14 @@ target=${1:-}
 toolchain=$root/cmake/toolchains/$target.cmake
 sysroot=
 
+# An active conda environment sets these, and would put its own paths and processor into a release.
+unset CFLAGS ASMFLAGS LDFLAGS CPATH C_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH
+case $cache in *[[:space:]]*)
+    echo "The compilers' flags cannot hold the space in $cache. Set GPUVET_CACHE to another folder." >&2
+    exit 2
+    ;;
+esac
+
 use_sysroot() {
     sysroot=$cache/sysroot-$1/$2-conda-linux-gnu/sysroot
     [ ! -d "$sysroot" ] || return 0
@@ -66,5 +74,7 @@ exec 9>&-
 [ $# -gt 1 ] || exit 0
 folder=$2
 shift 2
+# CMake would keep the flags that the toolchain gave it first. What is compiled already stays.
+rm -f "$folder/CMakeCache.txt"
 configure -S "$root" -B "$folder" -DGPUVET_LIBRARIES="$libraries" "$@" >/dev/null
 compile "$folder"

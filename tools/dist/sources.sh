@@ -21,7 +21,7 @@ update() {
     [ -z "$updated" ] || return 0
     "$(dirname "$0")/mirrors.sh" >"$folder/apt/mirrors"
     sed 's/.*/deb-src & main/' "$folder/apt/mirrors" >"$folder/apt/sources.list"
-    private apt-get update -qq >&2
+    private apt-get update -qq --error-on=any >&2
     updated=yes
 }
 
@@ -32,23 +32,31 @@ versions_of() {
 
 # A mirror may list a version whose files it does not have.
 unpack() {
+    newest=
     for version in $(versions_of "$1"); do
+        newest=${newest:-$version}
         rm -rf "$folder/download"
         mkdir "$folder/download"
         if (cd "$folder/download" && private apt-get source -qq --download-only --only-source "$1=$version" >/dev/null); then
             dpkg-source --no-check -q -x "$folder"/download/*.dsc "$folder/download/tree" >/dev/null
             echo "$version" >"$folder/download/tree/debian/fetched-version"
+            [ "$version" = "$newest" ] || echo "$newest" >"$folder/download/tree/debian/unserved-version"
             mv "$folder/download/tree" "$folder/$1"
             rm -rf "$folder/download"
             echo "Unpacked $1 $version into $folder/$1" >&2
             return
         fi
-        echo "Warning: the mirror does not serve $1 $version. An older one may lack its security fixes." >&2
     done
     echo "tools/dist/sources.sh: could not fetch the source package $1" >&2
     exit 1
 }
 
 for name in "$@"; do
-    [ -d "$folder/$name" ] || { update && unpack "$name"; }
+    if [ ! -d "$folder/$name" ]; then
+        update
+        unpack "$name"
+    fi
+    record=$folder/$name/debian
+    [ ! -f "$record/unserved-version" ] || echo "Warning: the mirror did not serve $name $(cat "$record/unserved-version").\
+ $(cat "$record/fetched-version") is used, and may lack its security fixes." >&2
 done

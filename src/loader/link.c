@@ -2,7 +2,7 @@
 
 #include "parse/elf_symbols.h"
 
-// More than these from one file tell nothing new, and each costs a pass over its relocations.
+// More than these from one file, of those that are bound at one time, tell nothing new.
 enum { SYMBOL_FAULT_LIMIT = 16 };
 
 static const gv_object *needed_object(const gv_object *object, const char *name) {
@@ -62,7 +62,9 @@ static void check_symbols(gv_process *process, const gv_object *object, gv_objec
     const version_source *sources = check_versions(process, object, faults);
     uint32_t limit = gv_elf_import_limit(elf);
     gv_import_batch batch;
-    for (uint32_t index = 1, missing = 0; index < limit && missing < SYMBOL_FAULT_LIMIT;) {
+    const uint8_t *bindings = NULL;
+    size_t missing[GV_BOUND_AT_LOAD + 1] = {0};
+    for (uint32_t index = 1; index < limit && missing[GV_BOUND_AT_LOAD] < SYMBOL_FAULT_LIMIT;) {
         for (batch.count = 0; index < limit && batch.count < GV_IMPORT_BATCH; index++) {
             gv_import *import = &batch.at[batch.count];
             batch.count +=
@@ -71,20 +73,21 @@ static void check_symbols(gv_process *process, const gv_object *object, gv_objec
         drop_defined(object->needs, object, &batch);
         drop_defined(process->global, object, &batch);
         drop_defined(scope, object, &batch);
-        for (size_t i = 0; i < batch.count && missing < SYMBOL_FAULT_LIMIT; i++) {
+        for (size_t i = 0; i < batch.count; i++) {
             const gv_import *import = &batch.at[i];
             const gv_object *provider = source_of(process, elf, sources, import).provider;
             if ((provider && gv_elf_defines(provider->elf, import->name, import->version->name)) ||
                 (process->supplied && process->supplied(process->context, import->name)))
                 continue;
-            missing++;
-            gv_binding binding = gv_elf_binding(elf, import->index);
-            if (binding != GV_BOUND_NEVER)
+            bindings = bindings ? bindings : gv_elf_bindings(process->arena, elf);
+            gv_binding binding = bindings[import->index];
+            binding = binding == GV_BOUND_AT_CALL && !lazy ? GV_BOUND_AT_LOAD : binding;
+            if (binding != GV_BOUND_NEVER && missing[binding]++ < SYMBOL_FAULT_LIMIT)
                 GV_PUSH(process->arena, *faults,
                         (gv_fault){GV_FAULT_SYMBOL, import->version ? import->version->file : NULL, object,
                                    provider, .symbol = import->name,
                                    .version = import->version ? import->version->name : NULL,
-                                   .at_call = lazy && binding == GV_BOUND_AT_CALL});
+                                   .at_call = binding == GV_BOUND_AT_CALL});
         }
     }
 }

@@ -212,19 +212,20 @@ bool gv_elf_import(const gv_elf *elf, uint32_t index, gv_import *import) {
     return true;
 }
 
-static bool relocates(const gv_elf *elf, gv_bytes table, uint32_t index) {
+static void mark_bound(const gv_elf *elf, gv_bytes table, gv_binding binding, uint8_t *bindings,
+                       uint32_t limit) {
     for (uint64_t at = 0; at < table.size; at += relocation_size(elf))
-        if (relocation_symbol(elf, table, at) == index)
-            return true;
-    return false;
+        if (relocation_symbol(elf, table, at) < limit)
+            bindings[relocation_symbol(elf, table, at)] = (uint8_t)binding;
 }
 
-gv_binding gv_elf_binding(const gv_elf *elf, uint32_t index) {
-    if (relocates(elf, elf->relocations, index))
-        return GV_BOUND_AT_LOAD;
-    if (relocates(elf, elf->plt_relocations, index))
-        return elf->bind_now ? GV_BOUND_AT_LOAD : GV_BOUND_AT_CALL;
-    return GV_BOUND_NEVER;
+const uint8_t *gv_elf_bindings(gv_arena *arena, const gv_elf *elf) {
+    uint32_t limit = gv_elf_import_limit(elf);
+    uint8_t *bindings = gv_alloc(arena, limit);
+    mark_bound(elf, elf->plt_relocations, elf->bind_now ? GV_BOUND_AT_LOAD : GV_BOUND_AT_CALL, bindings,
+               limit);
+    mark_bound(elf, elf->relocations, GV_BOUND_AT_LOAD, bindings, limit);
+    return bindings;
 }
 
 void gv_elf_drop_satisfied(const gv_elf *elf, gv_import_batch *batch) {

@@ -26,8 +26,9 @@ uint32_t gv_elf_import_limit(const gv_elf *elf);
 // Fills `import` and returns true if the entry is one that must be found. Weak ones need not be.
 bool gv_elf_import(const gv_elf *elf, uint32_t index, gv_import *import);
 
-// When the loader looks the entry up. This reads every relocation, so ask only about a missing symbol.
-gv_binding gv_elf_binding(const gv_elf *elf, uint32_t index);
+// When the loader looks up each entry below the import limit, as a gv_binding. This reads every relocation,
+// so ask only once a symbol is missing.
+const uint8_t *gv_elf_bindings(gv_arena *arena, const gv_elf *elf);
 
 // Leaves in the batch, in their order, the imports that the file does not define.
 void gv_elf_drop_satisfied(const gv_elf *elf, gv_import_batch *batch);

@@ -66,7 +66,7 @@ static gv_strings imports_of(gv_arena *arena, const gv_elf *elf) {
     for (uint32_t index = 1; index < gv_elf_import_limit(elf); index++)
         if (gv_elf_import(elf, index, &import))
             GV_PUSH(arena, found,
-                    gv_format(arena, "%s %s %s", import.name, bindings[gv_elf_binding(elf, index)],
+                    gv_format(arena, "%s %s %s", import.name, bindings[gv_elf_bindings(arena, elf)[index]],
                               import.version ? import.version->file : "-"));
     gv_strings_sort(found);
     return found;

@@ -76,12 +76,13 @@ static bool accepts_elf(gv_arena *arena, gv_bytes bytes) {
         assert_string_inside(bytes, version->name);
     assert_inside(bytes, gv_elf_section(elf, ".sample"));
     assert_inside(bytes, gv_elf_tiny_function(elf, "sample_retired"));
+    const uint8_t *bindings = gv_elf_bindings(arena, elf);
     gv_import import;
     for (uint32_t index = 1, limit = gv_elf_import_limit(elf); index < limit; index++) {
         if (!gv_elf_import(elf, index, &import))
             continue;
         assert_string_inside(bytes, import.name);
-        assert_in_range(gv_elf_binding(elf, index), GV_BOUND_NEVER, GV_BOUND_AT_LOAD);
+        assert_in_range(bindings[index], GV_BOUND_NEVER, GV_BOUND_AT_LOAD);
         assert_inside(bytes, gv_elf_symbol_bytes(elf, import.name));
     }
     gv_bytes code = gv_elf_symbol_bytes(elf, "sample_new");

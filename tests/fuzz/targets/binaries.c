@@ -38,6 +38,7 @@ static void read_elf(gv_arena *arena, gv_bytes input) {
         require_text_inside(input, *name);
     require_inside(input, gv_elf_tiny_function(elf, "cuInit"));
     gv_elf_defines_version(elf, "GLIBC_2.17");
+    const uint8_t *bindings = gv_elf_bindings(arena, elf);
     gv_import import;
     for (uint32_t index = 1, limit = gv_elf_import_limit(elf); index < limit && index < IMPORTS_TRIED;
          index++) {
@@ -45,7 +46,7 @@ static void read_elf(gv_arena *arena, gv_bytes input) {
             continue;
         require_text_inside(input, import.name);
         require_inside(input, gv_elf_symbol_bytes(elf, import.name));
-        gv_elf_binding(elf, index);
+        REQUIRE(bindings[index] <= GV_BOUND_AT_LOAD);
         gv_elf_drop_satisfied(elf, &(gv_import_batch){1, {import}});
     }
     gv_bytes code = gv_elf_section(elf, ".text");

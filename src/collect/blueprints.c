@@ -22,26 +22,6 @@ static gv_version pinned_python(gv_context *context, gv_blueprint *blueprint) {
     return version.count >= 2 ? gv_version_cut(version, 2) : (gv_version){0};
 }
 
-// A line such as `-e .` installs a folder, with all that its own project file asks for.
-static void add_local_project(gv_context *context, const gv_wanted *line, gv_project_choice choice,
-                              gv_installation *step, gv_blueprint *blueprint) {
-    gv_arena *arena = context->arena;
-    const char *path = gv_path_join(arena, line->url, "pyproject.toml");
-    if (gv_vfs_exists(context->vfs, gv_path_beside(arena, blueprint->file, path)))
-        path = gv_path_beside(arena, blueprint->file, path);
-    choice = (gv_project_choice){choice.target, true, step->installer, line->extras, .as_package = true};
-    gv_project project = {0};
-    if (gv_read_project(context, path, GV_PROJECT_PYPROJECT, &choice, &project).message ||
-        project.doubts.count)
-        GV_PUSH(arena, blueprint->gaps,
-                (gv_gap){GV_SAY(arena, local_project_unknown, .path = gv_quoted(arena, line->url)),
-                         line->file, line->line});
-    GV_UNSHARE(arena, step->asked.wanted);
-    GV_EACH (inner, project.steps)
-        GV_EACH (wanted, inner->asked.wanted)
-            GV_PUSH(arena, step->asked.wanted, *wanted);
-}
-
 static gv_phrase read_environment(gv_context *context, gv_project_file file, gv_project_choice choice,
                                   gv_project *project, gv_blueprints *into) {
     gv_arena *arena = context->arena;
@@ -60,13 +40,6 @@ static gv_phrase read_environment(gv_context *context, gv_project_file file, gv_
         GV_PUSH(arena, blueprint.gaps, (gv_gap){*doubt, file.path});
     GV_EACH (entry, project->variables.entries)
         GV_PUSH(arena, blueprint.variables, (gv_placed){*entry, file.path});
-    GV_EACH (step, blueprint.environment.steps) {
-        gv_wanted_list lines = step->asked.wanted;
-        GV_EACH (wanted, lines)
-            if (wanted->url && !gv_contains(wanted->url, "://") && !gv_contains(wanted->url, ".whl") &&
-                !step->locked && !gv_allowance_is_spent(arena))
-                add_local_project(context, wanted, choice, step, &blueprint);
-    }
     blueprint.stale_lock = project->stale_lock;
     GV_PUSH(arena, *into, blueprint);
     return (gv_phrase){0};
@@ -79,12 +52,17 @@ static gv_phrase read_packages(gv_context *context, gv_project_file file, gv_pro
     gv_phrase failure = read_environment(context, file, choice, &project, into);
     if (failure.message || choice.extras.count || choice.all_extras)
         return failure;
+    size_t plain = into->count - 1;
     for (size_t i = 0; i < project.extras.count; i++) {
-        if (i >= MOST_EXTRAS && !gv_glob_any(GV_GPU_EXTRAS, project.extras.at[i]))
+        bool for_gpu = gv_glob_any(GV_GPU_EXTRAS, project.extras.at[i]);
+        if (i >= MOST_EXTRAS && !for_gpu)
             continue;
         choice.extras = (gv_strings){&project.extras.at[i], 1, 1};
-        if (!read_environment(context, file, choice, &with_extra, into).message)
+        gv_phrase unread = read_environment(context, file, choice, &with_extra, into);
+        if (!unread.message)
             into->at[into->count - 1].is_option = true;
+        else if (for_gpu)
+            GV_PUSH(context->arena, into->at[plain].gaps, (gv_gap){unread, file.path});
     }
     return failure;
 }

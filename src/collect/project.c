@@ -133,17 +133,18 @@ gv_phrase gv_read_project(gv_context *context, const char *path, gv_project_kind
                  : gv_path_beside(arena, path, "pyproject.toml");
     r.step = (gv_installation){choice->names_installer ? choice->installer : GV_BY_PIP,
                                .file = gv_view_find(context, choice->view, path), .line = 1};
-    if (kind == GV_PROJECT_CONDA) {
+    if (kind == GV_PROJECT_CONDA)
         gv_conda_read(&r, path);
-        return r.problem;
-    }
-    if (kind == GV_PROJECT_PYPROJECT)
+    else if (kind == GV_PROJECT_PYPROJECT)
         read_pyproject(&r);
     else if (kind == GV_PROJECT_REQUIREMENTS)
         r.problem = gv_read_requirements_in(context, choice->view, path, &r.step.asked);
     for (size_t i = 0; i < GV_COUNT(locks); i++)
         if (locks[i].kind == kind)
             read_lock(&r, &locks[i], path);
-    GV_PUSH(arena, into->steps, r.step);
+    if (kind != GV_PROJECT_CONDA)
+        GV_PUSH(arena, into->steps, r.step);
+    for (size_t i = 0; i < into->steps.count && !r.problem.message; i++)
+        gv_add_local_projects(&r, &into->steps.at[i], kind == GV_PROJECT_PYPROJECT && r.with_main);
     return r.problem;
 }

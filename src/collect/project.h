@@ -25,6 +25,9 @@ gv_project_kind gv_project_kind_of(gv_context *context, const char *path);
 // For a file of no kind: says so when that is only because it cannot be read.
 gv_phrase gv_say_why_kindless(gv_context *context, const char *path);
 
+// Which lines that install a folder bring what that folder's project needs.
+typedef enum { GV_LOCAL_ALL, GV_LOCAL_NAMED, GV_LOCAL_NONE } gv_local_projects;
+
 // What is asked of the installer. A zeroed one is a plain installation by the file's own installer.
 typedef struct {
     gv_marker_target target; // it decides among sources and a lock's packages; its extras are not used
@@ -38,6 +41,7 @@ typedef struct {
     bool no_sources;
     bool frozen;       // a lock counts even when it is out of date
     bool all_packages; // of a uv workspace's lock
+    gv_local_projects local;
     gv_file_view view; // `path` and all that it includes are looked up in this
 } gv_project_choice;
 

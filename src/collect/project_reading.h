@@ -68,6 +68,12 @@ gv_strings gv_pyproject_default_groups(gv_project_reading *r);
 // Fills the step with what the file declares for the choice.
 void gv_pyproject_declare(gv_project_reading *r);
 
+// project_local.c
+
+// Adds the needs of the folders that the step installs, and theirs in turn. `has_own_needs` says that it
+// already has those of the pyproject.toml being read.
+void gv_add_local_projects(gv_project_reading *r, gv_installation *step, bool has_own_needs);
+
 // project_setup.c
 
 // NULL unless the script's `install_requires` can be followed.

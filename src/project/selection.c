@@ -65,39 +65,45 @@ static bool same_target(const gv_blueprint *a, const gv_blueprint *b) {
     return gv_equal(a->file, b->file) && a->workload == b->workload;
 }
 
-static const char *builds_of(gv_arena *arena, const gv_outlook *outlook) {
-    gv_strings pins = {0};
+// Extras with the same builds and the same faults are one choice.
+static const char *gist_of(gv_arena *arena, const gv_outlook *outlook) {
+    gv_strings words = {0};
     GV_EACH (package, outlook->stock.packages)
         if (package->framework && !package->is_companion)
-            GV_PUSH(arena, pins,
+            GV_PUSH(arena, words,
                     gv_format(arena, "%s %s", gv_package_pin(arena, package),
                               package->index ? package->index : ""));
-    gv_strings_sort(pins);
-    return gv_join(arena, pins, " ");
+    GV_EACH (finding, outlook->report.findings)
+        if ((*finding)->severity == GV_ERROR || (*finding)->code == GV_COULD_NOT_TELL)
+            gv_strings_add(arena, &words, gv_code_name((*finding)->code));
+    gv_strings_sort(words);
+    return gv_join(arena, words, " ");
 }
 
 // A project that keeps its GPU builds in extras is judged by those: all that are named for a GPU, or else all
 // that bring one. Otherwise its extras are left alone.
 static void choose_extras(gv_arena *arena, gv_project_parts all, gv_project_part *plain) {
+    gv_project_part *end = plain + 1;
+    while (end < all.at + all.count && end->outlook.blueprint->is_option)
+        end++->dropped = true;
     gv_strings seen = {0};
     bool named = false;
-    GV_PUSH(arena, seen, builds_of(arena, &plain->outlook));
     for (int pass = 0; pass < 2; pass++) {
-        for (gv_project_part *option = plain + 1;
-             option < all.at + all.count && option->outlook.blueprint->is_option; option++) {
-            const char *builds = builds_of(arena, &option->outlook);
+        for (gv_project_part *option = plain + 1; option < end; option++) {
+            const char *gist = gist_of(arena, &option->outlook);
             bool fits = gv_glob_any(GV_GPU_EXTRAS, option->outlook.blueprint->part)
                             ? !pass
                             : pass && !named && !has_gpu_build(&plain->outlook);
-            option->dropped = !pass || option->dropped;
-            if (!fits || !has_gpu_build(&option->outlook) || gv_strings_has(seen, builds))
+            if (!fits || !has_gpu_build(&option->outlook) || gv_strings_has(seen, gist))
                 continue;
-            GV_PUSH(arena, seen, builds);
+            GV_PUSH(arena, seen, gist);
             option->dropped = false;
             named = named || !pass;
         }
     }
-    plain->dropped = seen.count > 1;
+    plain->dropped = seen.count > 1 || (seen.count && !gv_equal(seen.at[0], gist_of(arena, &plain->outlook)));
+    for (gv_project_part *option = plain + 1; option < end && !plain->dropped; option++)
+        option->dropped = true;
 }
 
 static bool reads(gv_arena *arena, const gv_blueprint *reader, const char *file) {

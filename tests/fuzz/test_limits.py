@@ -65,8 +65,12 @@ PAST_A_LIMIT = {
         TOO_LARGE,
     ),
     "local projects": (
-        {"requirements.txt": "torch\n" + "-e .\n" * 9000, "pyproject.toml": PROJECT + DEPENDENCIES},
+        {"requirements.txt": "torch\n" + many("-e .[a%]\n", 9000), "pyproject.toml": PROJECT + DEPENDENCIES},
         TOO_MUCH,
+    ),
+    "local projects that need nothing": (
+        {"requirements.txt": "torch\n" + many("-e .[a%]\n", 501), "pyproject.toml": PROJECT},
+        "more than 500 folders",
     ),
     "conda spec": ({"environment.yml": "dependencies:\n- pytorch\n- a " + "b " * 500000}, "line 3"),
     "conda sections": (

@@ -234,6 +234,8 @@ static void run(command *c, gv_environment *python) {
     c->step.is_refused = gv_equal(verb, "install") && is_externally_managed(c, python);
     c->step.removes = gv_equal(verb, "uninstall");
     c->step.no_deps = c->step.no_deps || gv_equal(verb, "sync");
+    // A folder without a name may hold wheels that the build has made, so add_local follows it.
+    c->choice.local = c->step.no_deps ? GV_LOCAL_NONE : GV_LOCAL_NAMED;
     gather(c, gv_words_after(c->arguments.operands, 1), gv_glob_any("sync compile", verb));
     if (c->unknown)
         gv_docker_cannot_follow(shell, c->words);

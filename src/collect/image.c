@@ -33,9 +33,11 @@ typedef struct {
 
 static bool is_image_folder(gv_context *host, const char *folder) {
     gv_vfs *vfs = host->vfs;
+    const char *manifest = gv_context_path(host, folder, "manifest.json");
     return gv_vfs_exists(vfs, gv_context_path(host, folder, "oci-layout")) ||
-           (gv_vfs_exists(vfs, gv_context_path(host, folder, "manifest.json")) &&
-            (gv_vfs_exists(vfs, gv_context_path(host, folder, "repositories")) ||
+           (gv_vfs_exists(vfs, manifest) &&
+            (gv_glob("[[]*\"Layers\"*", gv_vfs_text(vfs, manifest)) ||
+             gv_vfs_exists(vfs, gv_context_path(host, folder, "repositories")) ||
              gv_starts(gv_vfs_text(vfs, gv_context_path(host, folder, "version")), "Directory Transport")));
 }
 

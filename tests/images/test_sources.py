@@ -147,6 +147,12 @@ def test_a_folder_as_skopeo_and_podman_write_one_for_docker(sound, tmp_path):
     check(f"dir:{folder}").works("torch")
 
 
+def test_an_unpacked_image_that_was_saved_without_a_name(sound, tmp_path):
+    files = {name: content for name, content in sound.saved().items() if name != "repositories"}
+    assert "oci-layout" not in files
+    check(write_folder(tmp_path / "folder", files)).works("torch")
+
+
 def test_several_hosts_share_one_reading_of_a_pipe(sound, tmp_path):
     for name, driver in (("new", "570.133.20"), ("old", "470.256.02")):
         Root(tmp_path).write(f"hosts/{name}.csv", f"name, driver_version\nTesla T4, {driver}\n")

@@ -3,6 +3,7 @@
 #include "collect/container.h"
 #include "collect/entry_point.h"
 #include "rules/image_fixes.h"
+#include "rules/judge.h"
 #include "vfs/tree.h"
 
 enum { ENVIRONMENT_LIMIT = 64, START_LIMIT = 64 };
@@ -153,6 +154,8 @@ static void add_parts(image_check *check, gv_strings environments) {
                        .place = check->parts.at[0].facts->python->prefix));
     if (check->entry.absent)
         GV_PUSH(arena, check->doubts, GV_SAY(arena, image_entry_absent, .command = check->entry.absent));
+    if (check->entry.obstacle.message)
+        GV_PUSH(arena, check->doubts, check->entry.obstacle);
     if (environments.count > ENVIRONMENT_LIMIT)
         GV_PUSH(arena, check->doubts,
                 GV_SAY(arena, image_many_environments, .limit = gv_decimal(arena, ENVIRONMENT_LIMIT)));
@@ -180,18 +183,6 @@ static bool has_gpu_build(const image_check *check) {
     return false;
 }
 
-// Where a script sets the loader's variables to something unknown, it is not known what would load.
-static void doubt_loading(const image_check *check, gv_report *part) {
-    GV_KEEP(finding, part->findings,
-            (*finding)->code != GV_LIBRARY_NOT_ON_PATH && (*finding)->code != GV_LIBRARY_SHADOWED &&
-                (*finding)->code != GV_IMPORT_ORDER_DEPENDENT);
-    gv_finding_add(check->context->arena, &part->findings, GV_COULD_NOT_TELL, GV_NOTE,
-                   GV_SAY(check->context->arena, image_variable_unsure, .variable = check->entry.unsure));
-    GV_EACH (judgement, part->judgements)
-        if (judgement->outcome < GV_ON_UNKNOWN || !gv_findings_count(part->findings, GV_ERROR))
-            judgement->outcome = judgement->framework->gpu_build == GV_NO ? GV_ON_CPU : GV_ON_UNKNOWN;
-}
-
 static void doubt_devices(const image_check *check, gv_report *part) {
     gv_arena *arena = check->context->arena;
     if (part == check->parts.at)
@@ -207,11 +198,15 @@ static void join(const image_check *check, gv_report *whole, gv_report *part) {
     const char *place = part->facts->python ? part->facts->python->prefix : part->facts->target;
     bool is_entry = part == check->parts.at && part->facts->script.path;
     if (check->entry.unsure)
-        doubt_loading(check, part);
+        gv_doubt_loading(arena, part,
+                         gv_equal(check->entry.unsure, GV_ENTRY_CACHE)
+                             ? GV_SAY(arena, image_cache_unsure)
+                             : GV_SAY(arena, image_variable_unsure, .variable = check->entry.unsure));
     if (check->start.devices_unsure)
         doubt_devices(check, part);
     if (part->findings.count)
-        gv_fixes_for_image(arena, part, gv_container_installers(check->context, part->facts->python));
+        gv_fixes_for_image(arena, part, gv_container_installers(check->context, part->facts->python),
+                           check->entry.assigned);
     GV_EACH (finding, part->findings) {
         if ((*finding)->code == GV_CPU_BUILD_INSTALLED && check->parts.count > 1 && has_gpu_build(check) &&
             !is_entry && !check->options->imports.count)

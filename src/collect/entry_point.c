@@ -8,7 +8,6 @@
 #include "parse/shell_words.h"
 #include "parse/wrappers.h"
 
-#define SHELLS "sh bash dash ash zsh"
 #define CONDAS "conda mamba micromamba"
 #define PROJECT_TOOLS "uv poetry pdm pipenv"
 #define IDLERS "sleep tail cat true echo nvidia-smi"
@@ -16,94 +15,7 @@
     "alias break continue deactivate disown fg hash jobs kill let printf pwd shopt trap type ulimit umask "  \
     "wait"
 
-enum { SCRIPT_LIMIT = 1 << 18, WORK_MEGABYTES = 256 };
-
-// Whether the command cannot do without the file that this word names.
-static bool needs(const gv_entry_shell *sh, const char *word) {
-    return !gv_entry_is_uncertain(sh) && !sh->tolerant && gv_word_is_known(word) &&
-           (*word == '/' || !sh->lost);
-}
-
-static void run_text(gv_entry_follower *f, gv_entry_shell *sh, const char *text, const char *name) {
-    const gv_sh *tree = text && strlen(text) < SCRIPT_LIMIT && sh->depth < GV_ENTRY_DEPTH_LIMIT
-                            ? gv_shell_script_parse(f->context->arena, text, 1)
-                            : NULL;
-    sh->depth++;
-    if (tree) {
-        gv_entry_run_body(f, sh, tree);
-    } else {
-        sh->blind = true;
-        f->found.unfollowed = name;
-        if (gv_contains(text, "LD_LIBRARY_PATH="))
-            gv_entry_set(f, sh, "LD_LIBRARY_PATH", GV_UNKNOWN_PART, true);
-        if (gv_contains(text, GV_ENTRY_DEVICES "="))
-            gv_entry_set(f, sh, GV_ENTRY_DEVICES, GV_UNKNOWN_PART, true);
-        if (gv_contains(text, "exec \"$@\"") && sh->depth <= GV_ENTRY_DEPTH_LIMIT)
-            gv_entry_run_words(f, sh, sh->arguments, true);
-    }
-    sh->depth--;
-}
-
-// Unless the shell is interactive, a .bashrc ends at the line with which Debian's and Ubuntu's test for that.
-// The scripts left out only define conda's functions, or try the compat driver of an NGC image.
-static void run_file(gv_entry_follower *f, gv_entry_shell *sh, const char *path) {
-    static const char *const guards[] = {"\n[ -z \"$PS1\" ] && return", "\ncase $- in"};
-    gv_arena *arena = f->context->arena;
-    const char *text = gv_entry_step(f) ? gv_vfs_text(f->context->vfs, path) : NULL;
-    if (!text || gv_glob_any("*/profile.d/conda.sh */profile.d/mamba.sh /etc/shinit_v2", path))
-        return;
-    char *kept = gv_format(arena, "\n%s", text);
-    for (size_t i = 0; i < GV_COUNT(guards) && !sh->interactive; i++) {
-        char *guard = strstr(kept, guards[i]);
-        if (guard)
-            *guard = '\0';
-    }
-    run_text(f, sh, kept, path);
-}
-
-static void run_folder(gv_entry_follower *f, gv_entry_shell *sh, const char *folder) {
-    gv_strings scripts = gv_vfs_match(f->context->vfs, folder, "*.sh");
-    GV_EACH (script, scripts)
-        run_file(f, sh, *script);
-}
-
-static void activate(gv_entry_follower *f, gv_entry_shell *sh, const char *prefix) {
-    gv_context *context = f->context;
-    bool conda = gv_vfs_exists(context->vfs, gv_context_path(context, prefix, "conda-meta"));
-    const char *path = gv_variable(sh->variables, "PATH");
-    gv_entry_set(f, sh, "PATH", gv_format(context->arena, "%s/bin:%s", prefix, path ? path : ""), true);
-    gv_entry_set(f, sh, conda ? "CONDA_PREFIX" : "VIRTUAL_ENV", prefix, true);
-    run_folder(f, sh, gv_context_path(context, prefix, "etc/conda/activate.d"));
-}
-
-// conda's own environment is the one that holds condabin. micromamba's is named by a variable.
-static void activate_named(gv_entry_follower *f, gv_entry_shell *sh, const char *name) {
-    GV_EACH (prefix, f->environments) {
-        bool is_base = gv_equal(*prefix, gv_variable(sh->variables, "MAMBA_ROOT_PREFIX")) ||
-                       gv_vfs_exists(f->context->vfs, gv_context_path(f->context, *prefix, "condabin"));
-        if (gv_equal(*prefix, gv_entry_path(f, sh, name)) || (is_base && gv_equal(name, "base")) ||
-            gv_ends(*prefix, gv_format(f->context->arena, "/envs/%s", name))) {
-            activate(f, sh, *prefix);
-            return;
-        }
-    }
-}
-
-static void source(gv_entry_follower *f, gv_entry_shell *sh, gv_strings words) {
-    gv_entry_adopt(f, sh);
-    const char *on_path = strchr(words.at[0], '/') ? NULL : gv_context_which(f->context, words.at[0]);
-    const char *path = on_path ? on_path : gv_entry_path(f, sh, words.at[0]);
-    if (gv_ends(path, "/activate") && words.count > 1)
-        activate_named(f, sh, words.at[1]);
-    else if (gv_ends(path, "/bin/activate"))
-        activate(f, sh, gv_path_folder(f->context->arena, gv_path_folder(f->context->arena, path)));
-    else if (gv_vfs_exists(f->context->vfs, path))
-        run_file(f, sh, path);
-    else if (!gv_word_is_known(path))
-        sh->blind = true;
-    else if (needs(sh, words.at[0]) && !gv_glob_any("*/conda.sh */mamba.sh", path))
-        f->found.absent = path;
-}
+enum { WORK_MEGABYTES = 256 };
 
 static void note_installer(gv_entry_follower *f, const gv_entry_shell *sh, const char *name) {
     f->found.installer = name;
@@ -146,11 +58,11 @@ static bool run_builtin(gv_entry_follower *f, gv_entry_shell *sh, const char *na
     } else if (gv_equal(name, "eval")) {
         const char *text = gv_join(f->context->arena, rest, " ");
         if (gv_word_is_known(text))
-            run_text(f, sh, text, name);
+            gv_entry_run_text(f, sh, text, name);
     } else if (gv_glob_any("source .", name) && first) {
-        source(f, sh, rest);
+        gv_entry_source(f, sh, rest);
     } else if (gv_glob_any(CONDAS, name) && gv_equal(first, "activate")) {
-        activate_named(f, sh, rest.count > 1 ? rest.at[1] : "base");
+        gv_entry_activate_named(f, sh, rest.count > 1 ? rest.at[1] : "base");
     } else {
         return gv_entry_run_setter(f, sh, name, rest);
     }
@@ -165,12 +77,12 @@ static gv_strings enter_environment(gv_entry_follower *f, gv_entry_shell *sh, co
     gv_strings command = gv_past_options(rest, valued);
     for (size_t i = 0; gv_glob_any(CONDAS, name) && i + 1 + command.count < rest.count; i++)
         if (gv_glob_any("-n --name -p --prefix", rest.at[i]))
-            activate_named(f, sh, rest.at[i + 1]);
+            gv_entry_activate_named(f, sh, rest.at[i + 1]);
     const char *named =
         gv_equal(name, "uv") ? gv_variable_filled(sh->variables, "UV_PROJECT_ENVIRONMENT") : NULL;
     const char *own = gv_entry_path(f, sh, named ? named : ".venv");
     if (!gv_glob_any(CONDAS, name) && gv_vfs_exists(f->context->vfs, gv_context_path(f->context, own, "bin")))
-        activate(f, sh, own);
+        gv_entry_activate(f, sh, own);
     else if (gv_equal(name, "uv"))
         f->found.installer = name; // it makes the environment that it lacks
     if (!command.count || !gv_ends(command.at[0], ".py"))
@@ -178,82 +90,6 @@ static gv_strings enter_environment(gv_entry_follower *f, gv_entry_shell *sh, co
     gv_strings words = gv_words(f->context->arena, "python", " ");
     GV_PUSH(f->context->arena, words, command.at[0]);
     return words;
-}
-
-// As the section INVOCATION of bash(1) has it. The loop of /etc/profile over its folder is not followed
-// there.
-static void run_start_files(gv_entry_follower *f, gv_entry_shell *sh, bool is_bash, bool logs_in) {
-    gv_context *context = f->context;
-    const char *home = gv_variable(sh->variables, "HOME");
-    const char *names = logs_in ? (is_bash ? ".bash_profile .bash_login .profile" : ".profile")
-                                : (is_bash && sh->interactive ? ".bashrc" : "");
-    if (logs_in) {
-        run_file(f, sh, "/etc/profile");
-        run_folder(f, sh, "/etc/profile.d");
-    }
-    gv_strings own = home ? gv_words(context->arena, names, " ") : (gv_strings){0};
-    while (own.count && !gv_vfs_exists(context->vfs, gv_context_path(context, home, own.at[0])))
-        own = gv_strings_from(own, 1);
-    if (own.count)
-        run_file(f, sh, gv_context_path(context, home, own.at[0]));
-    const char *named = gv_variable_filled(sh->variables, "BASH_ENV");
-    if (named && is_bash && !sh->interactive)
-        run_file(f, sh, gv_entry_path(f, sh, named));
-}
-
-static bool has_flag(gv_strings options, char letter) {
-    GV_EACH (option, options)
-        if (gv_glob("-[a-zA-Z]*", *option) && strchr(*option, letter))
-            return true;
-    return false;
-}
-
-// A new shell has only what was exported.
-static void run_shell(gv_entry_follower *f, gv_entry_shell *sh, gv_strings words) {
-    gv_strings rest = gv_past_options(gv_strings_from(words, 1), "-o -[a-z]*o");
-    gv_strings options = {words.at, words.count - rest.count};
-    bool inline_text = has_flag(options, 'c');
-    if (!rest.count)
-        return;
-    gv_arena *arena = f->context->arena;
-    bool is_bash = gv_ends(words.at[0], "bash");
-    sh->variables = gv_entry_exported(arena, sh, true);
-    if (is_bash)
-        sh->variables = gv_variables_with(arena, gv_variables_with(arena, sh->variables, "BASH", "/bin/bash"),
-                                          "BASH_VERSION", GV_UNKNOWN_PART);
-    sh->interactive = has_flag(options, 'i');
-    sh->exports_all = has_flag(options, 'a');
-    if (sh->interactive)
-        sh->variables = gv_variables_with(arena, sh->variables, "PS1", "$ ");
-    bool was_tolerant = sh->tolerant;
-    sh->tolerant = true;
-    run_start_files(f, sh, is_bash, has_flag(options, 'l') || gv_strings_has(options, "--login"));
-    sh->tolerant = was_tolerant;
-    const char *path = inline_text ? words.at[0] : gv_entry_path(f, sh, rest.at[0]);
-    if (!inline_text && !gv_vfs_exists(f->context->vfs, path) && needs(sh, rest.at[0]))
-        f->found.absent = path;
-    sh->script = path;
-    sh->arguments = gv_strings_from(rest, inline_text ? 2 : 1);
-    run_text(f, sh, inline_text ? rest.at[0] : gv_vfs_text(f->context->vfs, path), path);
-}
-
-// A file without "#!" is one for sh. Returns false for one in another language.
-static bool run_script(gv_entry_follower *f, gv_entry_shell *sh, const char *path, gv_strings arguments) {
-    gv_arena *arena = f->context->arena;
-    const char *text = gv_vfs_text(f->context->vfs, path);
-    gv_strings words =
-        gv_words(arena, gv_starts(text, "#!") ? gv_copy_until(arena, text + 2, "\n") : "sh", " \t\r");
-    while (words.count && !gv_glob_any(SHELLS, gv_path_name(words.at[0])))
-        words = gv_strings_from(words, 1);
-    if (!words.count) {
-        f->found.unfollowed = path;
-        return false;
-    }
-    GV_PUSH(arena, words, path);
-    GV_EACH (argument, arguments)
-        GV_PUSH(arena, words, *argument);
-    run_shell(f, sh, words);
-    return true;
 }
 
 static gv_start start_of(gv_entry_follower *f, const gv_entry_shell *sh, const char *command,
@@ -279,13 +115,16 @@ static bool start(gv_entry_follower *f, gv_entry_shell *sh, const char *program,
         f->last_tool = start_of(f, sh, NULL, (gv_launch){0});
         return false;
     }
-    if (!launch.interpreter && !launch.binary && run_script(f, sh, program, gv_strings_from(words, 1)))
+    if (!launch.interpreter && !launch.binary &&
+        gv_entry_run_script(f, sh, program, gv_strings_from(words, 1)))
         return true;
+    if (gv_bytes_start_with(gv_vfs_head(context->vfs, program, 2), "#!"))
+        gv_entry_check_line_ends(f, sh, program);
     if (launch.module)
         launch.script = gv_module_source(context, launch.module);
     if (launch.script)
         launch.script = gv_entry_path(f, sh, launch.script);
-    else if (launch.given && needs(sh, launch.given) && !gv_vfs_exists(context->vfs, launch.given))
+    else if (launch.given && gv_entry_needs(sh, launch.given) && !gv_vfs_exists(context->vfs, launch.given))
         f->found.absent = gv_entry_path(f, sh, launch.given);
     gv_start started = start_of(f, sh, words.at[0], launch);
     GV_PUSH(context->arena, f->found.starts, started);
@@ -304,7 +143,7 @@ static void run_program(gv_entry_follower *f, gv_entry_shell *sh, gv_strings wor
         f->last_tool = start_of(f, sh, f->context->container->command.at[0], (gv_launch){0});
     } else if (!gv_entry_is_uncertain(sh) && (replaces || gv_starts(gv_path_name(word), "python"))) {
         f->found.absent = word;
-    } else if (needs(sh, word)) {
+    } else if (gv_entry_needs(sh, word)) {
         f->last_absent = word;
     }
     gv_entry_run_words(f, sh, gv_command_among(gv_strings_from(words, 1)), replaces);
@@ -315,6 +154,7 @@ static void apply_env_options(gv_entry_follower *f, gv_entry_shell *sh, gv_strin
         const char *next = i + 1 < options.count ? options.at[i + 1] : NULL;
         if (gv_glob_any("-i - --ignore-environment", options.at[i])) {
             gv_strings names = sh->exported;
+            f->found.assigned = gv_words(f->context->arena, GV_ENTRY_WATCHED, " ");
             GV_EACH (name, names)
                 gv_entry_unset(f, sh, *name);
             gv_entry_set(f, sh, "PATH", "/bin:/usr/bin", true); // where execvp then looks
@@ -345,6 +185,12 @@ gv_truth gv_entry_run_words(gv_entry_follower *f, gv_entry_shell *outer, gv_stri
         return gv_entry_call(f, has_own_variables ? &sh : outer, body, rest);
     if (gv_glob_any("true : false", name))
         return gv_equal(name, "false") ? GV_NO : GV_YES;
+    if (sh.is_dash && gv_equal(words.at[0], "source")) {
+        if (rest.count && !sh.uncertain && !sh.tolerant)
+            f->found.obstacle = GV_SAY(f->context->arena, entry_source_in_dash,
+                                       .path = gv_word_shown(f->context->arena, rest.at[0]));
+        return GV_NO;
+    }
     if (run_builtin(f, outer, words.at[0], rest) || gv_glob_any(IDLERS " " BUILTINS, name) ||
         (gv_equal(name, "command") && rest.count && gv_glob("-[vV]", rest.at[0])) ||
         ++sh.depth > GV_ENTRY_DEPTH_LIMIT)
@@ -360,8 +206,8 @@ gv_truth gv_entry_run_words(gv_entry_follower *f, gv_entry_shell *outer, gv_stri
         note_installer(f, &sh, name);
     } else if (gv_glob_any(CONDAS " " PROJECT_TOOLS, name) && rest.count && gv_equal(rest.at[0], "run")) {
         gv_entry_run_words(f, &sh, enter_environment(f, &sh, name, gv_strings_from(rest, 1)), replaces);
-    } else if (gv_glob_any(SHELLS, name)) {
-        run_shell(f, &sh, words);
+    } else if (gv_glob_any(GV_ENTRY_SHELLS, name)) {
+        gv_entry_run_shell(f, &sh, words);
     } else {
         run_program(f, &sh, words, replaces);
     }
@@ -392,7 +238,7 @@ static gv_entry_point follow(const gv_context *image, gv_strings environments, g
 // A script that starts nothing with the image's variables waits for others from `docker run`.
 gv_entry_point gv_follow_entry_point(const gv_context *image, gv_strings environments, gv_variables settled) {
     gv_entry_point found = follow(image, environments, settled, false);
-    if (found.starts.at[0].command || found.absent || found.unfollowed)
+    if (found.starts.at[0].command || found.absent || found.unfollowed || found.obstacle.message)
         return found;
     gv_entry_point possible = follow(image, environments, settled, true);
     return possible.starts.at[0].command ? possible : found;

@@ -3,6 +3,8 @@
 
 #include "collect/launch.h"
 
+#define GV_ENTRY_CACHE "ld.so.cache"
+
 typedef struct {
     const char *command;    // its first word
     gv_launch launch;       // empty when it is no Python and no program of the image's own
@@ -18,7 +20,10 @@ typedef struct {
     const char *unfollowed;  // a script that could not be read
     const char *installer;   // a program with which it installs packages
     bool always_installs;    // and not just on some condition
-    const char *unsure;      // a variable of the loader's to which a script gives a value that is not known
+    const char
+        *unsure; // a variable of the loader's, or GV_ENTRY_CACHE, that a script changes in an unknown way
+    gv_strings assigned; // the variables of the loader and of CUDA that it sets or clears itself
+    gv_phrase obstacle;  // what makes a script fail, or pass over a step
 } gv_entry_point;
 
 // `environments` are those that `conda activate` chooses from. The variables in `settled` keep their values.

@@ -46,8 +46,10 @@ static const char *read_python_arguments(gv_arena *arena, gv_strings words, gv_l
         // Letters can be joined, up to the first that takes a value.
         const char *flags = gv_copy_until(arena, word, "cmWX");
         const char *valued = word + strlen(flags);
-        if (strpbrk(flags, "EI"))
+        if (strpbrk(flags, "EI")) {
             GV_PUSH(arena, launch->settings, "PYTHONPATH=");
+            GV_PUSH(arena, launch->settings, "PYTHONHOME=");
+        }
         if (strpbrk(flags, "sI"))
             GV_PUSH(arena, launch->settings, "PYTHONNOUSERSITE=1");
         if (*valued == 'm')

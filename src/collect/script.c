@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "collect/packages.h"
+#include "collect/script_variables.h"
 #include "kb/frameworks.h"
 #include "parse/python.h"
 #include "parse/python_lines.h"
@@ -40,13 +41,6 @@ static call_arguments arguments_at(gv_arena *arena, const char *start) {
     return call;
 }
 
-static int line_number(const char *code, const char *place) {
-    int line = 1;
-    for (const char *at = code; at < place; at++)
-        line += *at == '\n';
-    return line;
-}
-
 // A session on the CPU beside others on the GPU is a choice. One without providers is an oversight.
 static void find_cpu_session(gv_arena *arena, const char *code, gv_script *script) {
     if (gv_contains(code, "set_providers("))
@@ -56,7 +50,7 @@ static void find_cpu_session(gv_arena *arena, const char *code, gv_script *scrip
     for (const char *start = code; (start = gv_after(start, SESSION));) {
         call_arguments call = arguments_at(arena, start);
         if (call.commas < 2 && !call.open_ended) {
-            script->line = line_number(code, start);
+            script->line = gv_python_line_number(code, start);
             return;
         }
         all_on_cpu = all_on_cpu && gv_glob("*[[]?CPUExecutionProvider?][,)]*", call.text);
@@ -64,7 +58,7 @@ static void find_cpu_session(gv_arena *arena, const char *code, gv_script *scrip
         start = call.end;
     }
     if (first_on_cpu && all_on_cpu) {
-        script->line = line_number(code, first_on_cpu);
+        script->line = gv_python_line_number(code, first_on_cpu);
         script->asks_for_cpu = true;
     }
 }
@@ -174,6 +168,7 @@ void gv_read_script(gv_context *context, const char *source, gv_target_file *tar
         }
     }
     target->script.path = target->path;
+    gv_read_script_variables(arena, code, lines, &target->script);
     target->imports_complete = true;
     GV_EACH (module, others)
         target->imports_complete =

@@ -114,6 +114,27 @@ static void find_other_pip(gv_context *context, gv_python *python) {
         python->other_pip = pip;
 }
 
+// PYTHONHOME replaces the standard library and, outside a venv, the packages too.
+static void check_home(gv_context *context, gv_facts *facts) {
+    const gv_python *python = facts->python;
+    gv_vfs *vfs = context->vfs;
+    const char *value = gv_variable_filled(context->variables, "PYTHONHOME");
+    if (!value)
+        return;
+    const char *home = vfs->windows ? gv_path_from_windows(context->arena, value)
+                                    : gv_copy_until(context->arena, value, ":");
+    bool has_library = false;
+    gv_strings places = gv_words(context->arena, "lib lib64", " ");
+    GV_EACH (place, places)
+        has_library =
+            has_library || gv_vfs_exists(vfs, vfs->windows ? gv_context_path(context, home, "Lib/os.py")
+                                                           : gv_format(context->arena, "%s/%s/python%s/os.py",
+                                                                       home, *place, python->abi));
+    bool is_venv = python->kind == GV_PYTHON_VENV || python->kind == GV_PYTHON_UV;
+    if (is_venv ? !has_library : !gv_equal(gv_vfs_real(vfs, home), gv_vfs_real(vfs, python->prefix)))
+        GV_PUSH(context->arena, facts->doubts, GV_SAY(context->arena, doubt_python_home, .value = value));
+}
+
 static gv_phrase cast_python(gv_survey *survey, gv_import_wishes imports, bool exclusive) {
     gv_context *context = survey->stage.context;
     gv_facts *facts = &survey->facts;
@@ -125,6 +146,7 @@ static gv_phrase cast_python(gv_survey *survey, gv_import_wishes imports, bool e
                     GV_SAY(context->arena, doubt_python_version, .path = facts->python->prefix));
         return (gv_phrase){0};
     }
+    check_home(context, facts);
     GV_EACH (wish, imports)
         add_subject(survey, framework_named(context, wish->name), imports, exclusive);
     if (!exclusive)

@@ -5,11 +5,21 @@
 #include "model/running.h"
 #include "model/software.h"
 
+// What a script itself gives to CUDA_VISIBLE_DEVICES.
+typedef struct {
+    const char *value; // NULL when it gives none that is written out
+    int line;
+    bool yields; // to a value that is set already
+    bool unsure; // the line may not run, may come too late, or may be undone
+} gv_script_devices;
+
 typedef struct {
     const char *path;
     int line;                      // of an InferenceSession that stays on the CPU; 0 when there is none
     bool asks_for_cpu;             // that session does, rather than naming no providers
     const char *impostor, *hidden; // a module beside the script, and the framework whose name it has
+    gv_script_devices devices;
+    bool relaunches; // it changes LD_LIBRARY_PATH, and then starts a program
 } gv_script;
 
 typedef struct {

@@ -35,3 +35,10 @@ gv_python_lines gv_python_split(gv_arena *arena, const char *code) {
     }
     return lines;
 }
+
+int gv_python_line_number(const char *code, const char *place) {
+    int line = 1;
+    for (const char *at = code; at < place; at++)
+        line += *at == '\n';
+    return line;
+}

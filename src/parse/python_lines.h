@@ -20,3 +20,6 @@ typedef GV_VEC(gv_python_line) gv_python_lines;
 
 // `code` is what gv_python_code returns. Blank lines are left out.
 gv_python_lines gv_python_split(gv_arena *arena, const char *code);
+
+// From 1, for a place within the code.
+int gv_python_line_number(const char *code, const char *place);

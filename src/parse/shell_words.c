@@ -9,6 +9,8 @@
 
 enum { LONGEST_SUBJECT = 256 }; // of a pattern, whose every place is tried
 
+#define ELEMENT_END "\x1F" // stands between the elements of an array
+
 typedef struct {
     const gv_expansion *how;
     int depth;
@@ -37,11 +39,13 @@ static void end_field(expander *e) {
 
 static void add_value(expander *e, const char *value, bool quoted) {
     while (value && *value) {
-        size_t length = quoted || !e->splits ? strlen(value) : strcspn(value, " \t\n");
+        size_t length = strcspn(value, quoted || !e->splits ? ELEMENT_END : ELEMENT_END " \t\n");
         if (length)
             add(e, value, length);
-        else
+        else if (e->splits)
             end_field(e);
+        else
+            add(e, " ", 1);
         value += length ? length : 1;
     }
 }
@@ -93,18 +97,23 @@ static const char *substring(gv_arena *arena, const char *value, const char *ran
 // What stands between the braces of ${...}.
 static const char *parameter(const expander *e, const char *text) {
     gv_arena *arena = e->how->arena;
-    const char *value = gv_variable(e->how->variables, gv_copy_n(arena, text, name_length(text)));
+    const char *name = gv_copy_n(arena, text, name_length(text));
+    const char *value = gv_variable(e->how->variables, name);
     const char *rule = text + name_length(text);
-    if (!*rule)
+    if (!*rule || (rule != text && gv_glob("[[][@*]]", rule)))
         return value;
     if (rule == text)
         return GV_UNKNOWN_PART;
     bool colon = *rule == ':';
     bool is_set = value && (*value || !colon);
-    if (rule[colon] && strchr("-=+?", rule[colon]))
-        return (rule[colon] == '+') == is_set && rule[colon] != '?'
-                   ? expand_within(e->how, rule + colon + 1, e->depth + 1)
-                   : value;
+    if (rule[colon] && strchr("-=+?", rule[colon])) {
+        if ((rule[colon] == '+') != is_set || rule[colon] == '?')
+            return value;
+        value = expand_within(e->how, rule + colon + 1, e->depth + 1);
+        if (rule[colon] == '=' && e->how->assign)
+            e->how->assign(e->how->subject, name, value);
+        return value;
+    }
     value = value ? value : "";
     if (!gv_word_is_known(value) || strlen(value) > LONGEST_SUBJECT)
         return GV_UNKNOWN_PART;
@@ -184,7 +193,34 @@ const char *gv_expand_whole(const gv_expansion *how, const char *word) {
 gv_strings gv_expand_fields(const gv_expansion *how, const char *word) {
     expander e = {how, .splits = true, .field = {.arena = how->arena}};
     expand(&e, word);
-    return e.fields;
+    bool is_empty_array = gv_glob("\"${*[[]@]}\"", word) && e.fields.count == 1 && !*e.fields.at[0];
+    return is_empty_array ? (gv_strings){0} : e.fields;
+}
+
+// `text` is what stands between the brackets.
+static const char *array_of(const gv_expansion *how, const char *text) {
+    gv_word_list words = gv_shell_split(how->arena, text, 1);
+    gv_strings elements = {0};
+    int remark = 0; // its line
+    GV_EACH (word, words) {
+        remark = *word->text == '#' ? word->line : remark;
+        gv_strings fields = word->line == remark ? (gv_strings){0} : gv_expand_fields(how, word->text);
+        GV_EACH (field, fields)
+            GV_PUSH(how->arena, elements, *field);
+    }
+    return gv_join(how->arena, elements, ELEMENT_END);
+}
+
+const char *gv_expand_assignment(const gv_expansion *how, const char *word) {
+    gv_arena *arena = how->arena;
+    const char *name = gv_copy_n(arena, word, name_length(word));
+    const char *text = gv_after(word, "=");
+    const char *old = word[strlen(name)] == '+' ? gv_variable_filled(how->variables, name) : NULL;
+    bool is_array = gv_glob("(*)", text);
+    const char *value =
+        is_array ? array_of(how, inside(arena, text, 1, strlen(text))) : gv_expand_whole(how, text);
+    value = old ? gv_format(arena, "%s%s%s", old, is_array ? ELEMENT_END : "", value) : value;
+    return gv_format(arena, "%s=%s", name, strlen(value) > GV_LONGEST_WORD ? GV_UNKNOWN_PART : value);
 }
 
 const char *gv_word_shown(gv_arena *arena, const char *text) {

@@ -18,7 +18,7 @@ bool gv_is_assignment(const char *word) {
     size_t length = 0;
     while (gv_is_alnum(word[length]) || word[length] == '_')
         length++;
-    return length && word[length] == '=';
+    return length && word[length + (word[length] == '+')] == '=';
 }
 
 bool gv_unwrap(gv_strings words, gv_strings *command) {

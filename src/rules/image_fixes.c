@@ -8,6 +8,7 @@ typedef struct {
     gv_arena *arena;
     const gv_facts *facts;
     gv_installers installers;
+    gv_strings assigned;
     const char *lacked; // an installer that a line names
 } rewording;
 
@@ -29,6 +30,8 @@ static const char *run_line(gv_arena *arena, const char *command) {
         return gv_format(arena, "RUN apt-get update && apt-get install -y %s", gv_after(command, "install "));
     if (gv_starts(command, "dnf install "))
         return gv_format(arena, "RUN %s -y", command);
+    if (gv_starts(command, "export "))
+        return gv_format(arena, "ENV %s", gv_after(command, " "));
     return gv_format(arena, "RUN %s", command);
 }
 
@@ -48,10 +51,17 @@ static const char *installer_line(rewording *r, const gv_action *action) {
     return gv_format(r->arena, "RUN %s", gv_shell_command(r->arena, GV_SHELL_POSIX, words));
 }
 
+static bool is_overruled(const rewording *r, const gv_action *action) {
+    return (action->kind == GV_ACT_SET || action->kind == GV_ACT_PREPEND) &&
+           gv_strings_has(r->assigned, action->name);
+}
+
 static const char *line_of(rewording *r, const gv_action *action) {
     gv_arena *arena = r->arena;
     if (action->words.count)
         return installer_line(r, action);
+    if (is_overruled(r, action))
+        return action->command;
     if (action->kind == GV_ACT_SET)
         return env_line(arena, action->name, action->value);
     if (action->kind != GV_ACT_PREPEND)
@@ -70,13 +80,19 @@ static void reword(rewording *r, gv_fix *fix) {
         fix->summary = GV_SAY(arena, fix_image_folders);
     else if (gv_phrase_is(fix->summary, gv_message_fix_by_hook))
         *fix = (gv_fix){GV_SAY(arena, fix_image_by_hook), .actions = fix->actions};
+    else if (gv_phrase_is(fix->summary, gv_message_fix_unset_devices))
+        *fix = (gv_fix){gv_strings_has(r->assigned, "CUDA_VISIBLE_DEVICES") ? GV_SAY(arena, fix_start_devices)
+                                                                            : GV_SAY(arena, fix_env_devices)};
     if (gv_phrase_is(fix->afterwards, gv_message_fix_lasts_by_fix))
         fix->afterwards = (gv_phrase){0};
     gv_actions actions = fix->actions;
     fix->commands = (gv_strings){0};
     fix->actions = fix->lasting = (gv_actions){0};
-    GV_EACH (action, actions)
+    GV_EACH (action, actions) {
         gv_fix_add(arena, fix, gv_action_manual(line_of(r, action)));
+        if (is_overruled(r, action))
+            fix->afterwards = GV_SAY(arena, fix_in_start_script, .variable = action->name);
+    }
 }
 
 // No package supplies a library of the driver's. The container has to ask for it.
@@ -93,9 +109,9 @@ static void ask_for_capability(gv_arena *arena, const gv_container *container, g
                    env_line(arena, "NVIDIA_DRIVER_CAPABILITIES", value));
 }
 
-void gv_fixes_for_image(gv_arena *arena, gv_report *report, gv_installers installers) {
+void gv_fixes_for_image(gv_arena *arena, gv_report *report, gv_installers installers, gv_strings assigned) {
     GV_EACH (finding, report->findings) {
-        rewording r = {arena, report->facts, installers};
+        rewording r = {arena, report->facts, installers, assigned};
         GV_EACH (fix, (*finding)->fixes)
             reword(&r, fix);
         if (r.lacked)

@@ -149,6 +149,27 @@ static gv_case judge_machine(gv_arena *arena, const gv_facts *facts, gv_report *
     return state;
 }
 
+static bool rests_on_search(const gv_finding *finding) {
+    return finding->code == GV_LIBRARY_NOT_ON_PATH || finding->code == GV_LIBRARY_SHADOWED ||
+           finding->code == GV_IMPORT_ORDER_DEPENDENT;
+}
+
+void gv_doubt_loading(gv_arena *arena, gv_report *report, gv_phrase why) {
+    GV_KEEP(finding, report->findings, !rests_on_search(*finding));
+    gv_finding_add(arena, &report->findings, GV_COULD_NOT_TELL, GV_NOTE, why);
+    GV_EACH (judgement, report->judgements)
+        if (judgement->outcome < GV_ON_UNKNOWN || !gv_findings_count(report->findings, GV_ERROR))
+            judgement->outcome = judgement->framework->gpu_build == GV_NO ? GV_ON_CPU : GV_ON_UNKNOWN;
+}
+
+static void doubt_relaunch(gv_arena *arena, gv_report *report) {
+    bool matters = false;
+    GV_EACH (finding, report->findings)
+        matters = matters || rests_on_search(*finding);
+    if (matters)
+        gv_doubt_loading(arena, report, GV_SAY(arena, script_relaunches, .path = report->facts->script.path));
+}
+
 gv_report gv_judge(gv_arena *arena, const gv_facts *facts) {
     gv_report report = {.facts = facts};
     gv_case machine = judge_machine(arena, facts, &report);
@@ -165,6 +186,8 @@ gv_report gv_judge(gv_arena *arena, const gv_facts *facts) {
     gv_rule_process(&machine);
     report.findings = machine.findings;
     gv_align_driver_advice(arena, report.findings);
+    if (facts->script.relaunches && facts->script.path && !facts->process)
+        doubt_relaunch(arena, &report);
     if (facts->repair_unfinished)
         doubt_unfinished_repair(arena, &report);
     return report;

@@ -43,14 +43,39 @@ static int gpu_named(const gv_machine *machine, gv_ints order, const char *entry
     return found;
 }
 
+// NULL unless the script's value replaces the one that it is started with. On Windows, Python removes a
+// variable that is given an empty value.
+static const gv_script_devices *set_by_script(const gv_facts *facts) {
+    const gv_script_devices *own = &facts->script.devices;
+    return own->value && facts->script.path && !(own->yields && facts->machine.visible_devices) &&
+                   (*own->value || !gv_on_windows(facts))
+               ? own
+               : NULL;
+}
+
+static const char *value_in_force(const gv_facts *facts) {
+    const gv_script_devices *own = set_by_script(facts);
+    return own && !own->unsure ? own->value : facts->machine.visible_devices;
+}
+
 static void hidden(gv_case *state, gv_phrase message, size_t count) {
     gv_arena *arena = state->arena;
     gv_finding *finding = gv_case_error(state, GV_DEVICE_HIDDEN, GV_LOSES_GPU, message);
     if (count)
         gv_case_evidence(state, finding,
                          GV_SAY(arena, devices_available, .last = gv_decimal(arena, (long long)count - 1)));
-    gv_finding_fix(arena, finding, GV_SAY(arena, fix_unset_devices),
-                   gv_act_set(state, "CUDA_VISIBLE_DEVICES", "").command);
+    const gv_script_devices *own = set_by_script(state->facts);
+    if (own && !own->unsure) {
+        finding->file = state->facts->script.path;
+        finding->line = own->line;
+        gv_finding_fix(
+            arena, finding,
+            GV_SAY(arena, fix_script_devices, .path = finding->file, .line = gv_decimal(arena, own->line)),
+            NULL);
+    } else {
+        gv_finding_fix(arena, finding, GV_SAY(arena, fix_unset_devices),
+                       gv_act_set(state, "CUDA_VISIBLE_DEVICES", "").command);
+    }
     gv_case_futile(state, finding, GV_SAY(arena, futile_reinstall));
     state->machine_failed = true;
 }
@@ -69,14 +94,18 @@ static void note_renumbering(gv_case *state, gv_ints order, gv_ints listed) {
     }
     if (differs)
         gv_case_note(state, GV_DEVICE_HIDDEN,
-                     GV_SAY(arena, devices_renumbered, .value = state->facts->machine.visible_devices,
+                     GV_SAY(arena, devices_renumbered, .value = value_in_force(state->facts),
                             .numbers = gv_join(arena, pairs, ", ")));
 }
 
 void gv_rule_visible_devices(gv_case *state, bool *visible) {
     gv_arena *arena = state->arena;
     const gv_machine *machine = &state->facts->machine;
-    const char *value = machine->visible_devices;
+    const char *value = value_in_force(state->facts);
+    const gv_script_devices *own = set_by_script(state->facts);
+    if (own && own->unsure && !state->machine_failed && (!*own->value || *own->value == '-'))
+        gv_case_doubt(state, GV_SAY(arena, script_may_hide, .path = state->facts->script.path,
+                                    .line = gv_decimal(arena, own->line), .value = own->value));
     if (!value || state->machine_failed)
         return;
     gv_ints order = numbering(state, visible);

@@ -360,12 +360,20 @@ static const gv_shape framework = RECORD(gv_framework,
 
 // The target.
 
+static const gv_shape script_devices = RECORD(gv_script_devices,
+    {"value", offsetof(gv_script_devices, value), &text},
+    {"line", offsetof(gv_script_devices, line), &number},
+    {"yields", offsetof(gv_script_devices, yields), &flag},
+    {"unsure", offsetof(gv_script_devices, unsure), &flag});
+
 static const gv_shape script = RECORD(gv_script,
     {"path", offsetof(gv_script, path), &text},
     {"line", offsetof(gv_script, line), &number},
     {"asks_for_cpu", offsetof(gv_script, asks_for_cpu), &flag},
     {"impostor", offsetof(gv_script, impostor), &text},
-    {"hidden", offsetof(gv_script, hidden), &text});
+    {"hidden", offsetof(gv_script, hidden), &text},
+    {"devices", offsetof(gv_script, devices), &script_devices},
+    {"relaunches", offsetof(gv_script, relaunches), &flag});
 
 static const gv_shape engine = RECORD(gv_engine,
     {"path", offsetof(gv_engine, path), &text},

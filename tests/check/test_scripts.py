@@ -145,3 +145,80 @@ def test_optional_framework_may_be_absent(env):
 def test_module_beside_the_script_hides_the_framework(env, name):
     env.root.write(f"/srv/app/{name}")
     check_script(env, "import torch\n").fails("package-conflict").mentions("/srv/app/torch")
+
+
+DEVICES = 'os.environ["CUDA_VISIBLE_DEVICES"]'
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f'{DEVICES} = "-1"  # for the tests',
+        "os.environ [ 'CUDA_VISIBLE_DEVICES' ]=''",
+        'os.putenv("CUDA_VISIBLE_DEVICES", "3")',
+        'os.environ.setdefault("CUDA_VISIBLE_DEVICES", "-1")',
+        f'if __name__ == "__main__": {DEVICES} = "-1"',
+    ],
+)
+def test_a_script_that_hides_the_gpus_itself(env, line):
+    report = check_script(env, f"import os, torch\n{line}\ntorch.zeros(1).cuda()\n")
+    report.fails("device-hidden", torch="cpu").advises("app.py, line 2").never_advises("unset")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        f'{DEVICES} = "0"',
+        f"{DEVICES} = args.gpu",
+        f'{DEVICES} = "" if cpu else "0"',
+        f'{DEVICES} = "".join(gpus)',
+        f'if cpu:\n    {DEVICES} = "-1"',
+        f'# {DEVICES} = "-1"',
+        f'assert {DEVICES} == "-1"',
+        f'{DEVICES} = "-1"\n{DEVICES} = "0"',
+        'print(os.environ.get("CUDA_VISIBLE_DEVICES", ""))',
+    ],
+)
+def test_a_script_that_leaves_them_in_sight(env, lines):
+    check_script(env, f"import os, torch\n{lines}\n").works("torch")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        f'def main():\n    {DEVICES} = "-1"',
+        f'torch.cuda.init()\n{DEVICES} = "-1"',
+        f'{DEVICES} = "-1"\nif gpu:\n    {DEVICES} = gpu',
+        f'{DEVICES} = ""\ndel {DEVICES}',
+    ],
+)
+def test_a_script_that_may_hide_them(env, lines):
+    report = check_script(env, f"import os, torch\n{lines}\n")
+    report.finding("could-not-tell").mentions("app.py, line", "CUDA_VISIBLE_DEVICES")
+    assert report.status == 3
+
+
+def test_whose_value_counts(env):
+    def ask(line, given):
+        script = env.root.write("/srv/app/app.py", f"import os, torch\n{line}\n")
+        return env.root.check(script, VIRTUAL_ENV=env.prefix, CUDA_VISIBLE_DEVICES=given)
+
+    ask(f'{DEVICES} = "0"', "-1").works("torch")
+    ask(f'{DEVICES} = "-1"', "0").fails("device-hidden")
+    ask('os.environ.setdefault("CUDA_VISIBLE_DEVICES", "-1")', "0").works("torch")
+
+
+def test_a_library_path_counts_only_for_a_program_that_is_started_afterwards(env):
+    setting = 'import os, sys\nos.environ["LD_LIBRARY_PATH"] = folders\n'
+    use = f"import onnxruntime as ort\n{SESSION}"
+    check_script(env, setting + use).fails("library-not-on-path")
+    again = "if first:\n    os.execv(sys.executable, [sys.executable, *sys.argv])\n"
+    check_script(env, setting + again + use).cannot_tell().mentions("LD_LIBRARY_PATH", "--env")
+
+
+def test_a_python_home_that_is_not_the_interpreters(env):
+    script = env.root.write("/srv/app/app.py", "import torch\n")
+    env.root.check(script, VIRTUAL_ENV=env.prefix, PYTHONHOME="/usr").works("torch")
+    report = env.root.check(script, VIRTUAL_ENV=env.prefix, PYTHONHOME=env.prefix)
+    report.finding("could-not-tell").mentions("PYTHONHOME")
+    assert report.status == 3

@@ -139,7 +139,7 @@ def _container(_: Root) -> Seeds:
 
 
 def _shell(_: Root) -> Seeds:
-    yield from texts_in("images/test_entry_point", "projects/test_shell")
+    yield from texts_in("images/test_entry_point", "images/test_start_scripts", "projects/test_shell")
 
 
 def _wheel(files: Mapping[str, str | bytes]) -> bytes:
@@ -202,7 +202,7 @@ def _machine(root: Root) -> Seeds:
     ORT_1_22.install(env)
     with_script = {**_tree(root.folder, "srv/|python3"), "variables": f"VIRTUAL_ENV={env.prefix}"}
     for text in texts_in("check/test_script*"):
-        if "import " in text:
+        if "import " in text or "environ" in text:
             yield bundle({"srv/app/main.py": text, **with_script})
     fake_process.start(root, [env.python, "-m", "a"], {"A": "b"}, pid=7).maps(env / "a.so").uses_gpu(
         machine.R570

@@ -53,7 +53,7 @@ TARGETS = (
         16384,
         "parse/maps collect/proc collect/processors collect/kernel_log collect/devices collect/platform "
         "collect/machine collect/toolkits collect/compiler collect/ldconfig collect/python collect/packages "
-        "collect/windows/python collect/script collect/index_config collect/hook",
+        "collect/windows/python collect/script* collect/index_config collect/hook",
     ),
     Target("log", 4096, "parse/anchors parse/log_text parse/regex collect/log* base/redact*"),
     Target("host", 4096, "parse/paste collect/host_text collect/host_csv collect/host_gpus"),

@@ -43,8 +43,12 @@ static const char *output_of(void *shell, const char *script) {
     return gv_docker_output(shell, script);
 }
 
+static void assign(void *shell, const char *name, const char *value) {
+    gv_docker_set(shell, name, value);
+}
+
 gv_expansion gv_docker_expansion(gv_docker_shell *shell) {
-    return (gv_expansion){shell->arena, shell->variables, output_of, shell};
+    return (gv_expansion){shell->arena, shell->variables, output_of, shell, assign};
 }
 
 gv_word_list gv_docker_expand(gv_docker_shell *shell, gv_word_list words) {
@@ -52,7 +56,9 @@ gv_word_list gv_docker_expand(gv_docker_shell *shell, gv_word_list words) {
     gv_word_list fields = {0};
     bool declares = gv_glob_any("export local declare readonly [[][[]", gv_word_at(words, 0));
     GV_EACH (word, words) {
-        const char *whole = declares ? gv_expand_whole(&how, word->text) : NULL;
+        const char *whole = !declares                      ? NULL
+                            : gv_is_assignment(word->text) ? gv_expand_assignment(&how, word->text)
+                                                           : gv_expand_whole(&how, word->text);
         gv_strings texts = whole ? (gv_strings){&whole, 1, 1} : gv_expand_fields(&how, word->text);
         GV_EACH (text, texts)
             GV_PUSH(shell->arena, fields, (gv_word){*text, word->line});
@@ -96,9 +102,8 @@ static gv_truth run_command(gv_docker_shell *shell, const gv_sh *node) {
     gv_variables before = shell->variables;
     for (size_t i = 0; i < assignments; i++) {
         gv_expansion how = gv_docker_expansion(shell);
-        const char *word = node->words.at[i].text;
-        gv_docker_set(shell, gv_copy_until(shell->arena, word, "="),
-                      gv_expand_whole(&how, gv_after(word, "=")));
+        const char *word = gv_expand_assignment(&how, node->words.at[i].text);
+        gv_docker_set(shell, gv_copy_until(shell->arena, word, "="), gv_after(word, "="));
     }
     gv_expansion how = gv_docker_expansion(shell);
     shell->output = node->output

@@ -41,8 +41,8 @@ gv_truth gv_entry_call(gv_entry_follower *f, gv_entry_shell *sh, const gv_sh *bo
 }
 
 typedef struct {
-    const gv_entry_follower *f;
-    const gv_entry_shell *sh;
+    gv_entry_follower *f;
+    gv_entry_shell *sh;
 } place;
 
 // Only the ways in which a script finds its own folder, or prints a file of variables, are known.
@@ -55,6 +55,11 @@ static const char *output_of(void *subject, const char *script) {
     return own_folder && gv_starts(at->sh->script, "/")
                ? gv_path_folder(at->f->context->arena, at->sh->script)
                : gv_entry_printed_variables(at->f, at->sh, script);
+}
+
+static void assign(void *subject, const char *name, const char *value) {
+    place *at = subject;
+    gv_entry_set(at->f, at->sh, name, value, false);
 }
 
 // What the image lacks may be mounted, so nothing is known to be absent.
@@ -84,10 +89,21 @@ static gv_expansion expansion_at(place *at) {
     for (size_t i = 0; i < sh->arguments.count && i < POSITIONS; i++)
         GV_PUSH(arena, variables.entries, gv_format(arena, "%zu=%s", i + 1, sh->arguments.at[i]));
     GV_PUSH(arena, variables.entries, gv_format(arena, "@=%s", gv_join(arena, sh->arguments, " ")));
-    return (gv_expansion){arena, variables, output_of, at};
+    return (gv_expansion){arena, variables, output_of, at, assign};
 }
 
-static gv_truth run_command(gv_entry_follower *f, gv_entry_shell *sh, gv_word_list written) {
+// The container toolkit runs a plain ldconfig itself, so only new folders make a difference.
+static bool changes_cache(gv_arena *arena, gv_strings words, const char *output) {
+    if (gv_contains(output, "/ld.so.conf"))
+        return true;
+    const char *name = words.count ? gv_path_name(words.at[0]) : NULL;
+    return gv_equal(name, "ldconfig")
+               ? gv_past_options(gv_strings_from(words, 1), "").count != 0
+               : gv_glob_any("tee cp mv ln", name) && gv_contains(gv_join(arena, words, " "), "/ld.so.conf");
+}
+
+static gv_truth run_command(gv_entry_follower *f, gv_entry_shell *sh, const gv_sh *command) {
+    gv_word_list written = command->words;
     gv_arena *arena = f->context->arena;
     place at = {f, sh};
     gv_expansion how = expansion_at(&at);
@@ -100,9 +116,11 @@ static gv_truth run_command(gv_entry_follower *f, gv_entry_shell *sh, gv_word_li
             return GV_UNKNOWN;
         gv_strings fields = {0};
         if (only_assigns) {
-            gv_entry_assign(f, sh, gv_expand_whole(&how, word->text), false);
+            gv_entry_assign(f, sh, gv_expand_assignment(&how, word->text), false);
             how = expansion_at(&at);
-        } else if (gv_is_assignment(word->text) || gv_equal(written.at[0].text, "[[")) {
+        } else if (gv_is_assignment(word->text)) {
+            GV_PUSH(arena, fields, gv_expand_assignment(&how, word->text));
+        } else if (gv_equal(written.at[0].text, "[[")) {
             GV_PUSH(arena, fields, gv_expand_whole(&how, word->text));
         } else {
             fields = gv_glob_any("\"$@\" $@ \"${@}\"", word->text) ? sh->arguments
@@ -111,6 +129,10 @@ static gv_truth run_command(gv_entry_follower *f, gv_entry_shell *sh, gv_word_li
         GV_EACH (field, fields)
             GV_PUSH(arena, words, *field);
     }
+    if (changes_cache(arena, words, command->output) && !gv_variable(f->settled, "LD_LIBRARY_PATH"))
+        f->found.unsure = GV_ENTRY_CACHE;
+    if (words.count && sh->is_dash && gv_equal(words.at[0], "[["))
+        return GV_NO; // not found
     if (words.count && gv_glob_any("test [[] [[][[]", words.at[0]))
         return sh->blind ? GV_UNKNOWN : gv_shell_test(words, (gv_file_tests){test_file, &at});
     return gv_entry_run_words(f, sh, words, false);
@@ -206,7 +228,7 @@ static gv_truth run_tree(gv_entry_follower *f, gv_entry_shell *sh, const gv_sh *
     gv_truth result = GV_UNKNOWN;
     switch (tree->kind) {
     case GV_SH_COMMAND:
-        return run_command(f, sh, tree->words);
+        return run_command(f, sh, tree);
     case GV_SH_CHAIN:
         return run_chain(f, sh, tree);
     case GV_SH_IF:

@@ -5,6 +5,8 @@
 #include "parse/shell_script.h"
 
 #define GV_ENTRY_DEVICES "CUDA_VISIBLE_DEVICES"
+#define GV_ENTRY_WATCHED "LD_LIBRARY_PATH LD_PRELOAD " GV_ENTRY_DEVICES
+#define GV_ENTRY_SHELLS "sh bash dash ash zsh"
 
 enum { GV_ENTRY_DEPTH_LIMIT = 16, GV_ENTRY_STEP_LIMIT = 10000 };
 
@@ -21,6 +23,7 @@ typedef struct {
     bool ended;        // by `exec` or `exit`
     gv_truth returned; // from a function or a sourced file
     bool interactive;
+    bool is_dash;
     bool exports_all; // after `set -a`
     int depth;
 } gv_entry_shell;
@@ -63,6 +66,20 @@ bool gv_entry_step(gv_entry_follower *f); // counts one, and says whether it is 
 gv_truth gv_entry_run_body(gv_entry_follower *f, gv_entry_shell *sh, const gv_sh *tree);
 const gv_sh *gv_entry_function(const gv_entry_shell *sh, const char *name);
 gv_truth gv_entry_call(gv_entry_follower *f, gv_entry_shell *sh, const gv_sh *body, gv_strings arguments);
+
+// scripts.c
+
+// Whether the command cannot do without the file that this word names.
+bool gv_entry_needs(const gv_entry_shell *sh, const char *word);
+void gv_entry_run_text(gv_entry_follower *f, gv_entry_shell *sh, const char *text, const char *name);
+void gv_entry_activate(gv_entry_follower *f, gv_entry_shell *sh, const char *prefix);
+void gv_entry_activate_named(gv_entry_follower *f, gv_entry_shell *sh, const char *name);
+void gv_entry_source(gv_entry_follower *f, gv_entry_shell *sh, gv_strings words);
+void gv_entry_run_shell(gv_entry_follower *f, gv_entry_shell *sh, gv_strings words);
+// Returns false for a script in another language.
+bool gv_entry_run_script(gv_entry_follower *f, gv_entry_shell *sh, const char *path, gv_strings arguments);
+// Notes the obstacle if the file's first line ends in CR LF. Linux takes the CR for a part of the last word.
+void gv_entry_check_line_ends(gv_entry_follower *f, const gv_entry_shell *sh, const char *path);
 
 // ../entry_point.c
 

@@ -18,11 +18,18 @@ static bool changes_nothing(const gv_entry_shell *sh, const char *name, const ch
            (gv_equal(name, GV_ENTRY_DEVICES) && gv_equal(old ? old : "0", value ? value : "0"));
 }
 
+static void note_assigned(gv_entry_follower *f, const char *name) {
+    if (gv_glob_any(GV_ENTRY_WATCHED, name))
+        gv_strings_add(f->context->arena, &f->found.assigned, name);
+}
+
 void gv_entry_set(gv_entry_follower *f, gv_entry_shell *sh, const char *name, const char *value,
                   bool exports) {
     gv_arena *arena = f->context->arena;
     if (gv_variable(f->settled, name) || gv_allowance_is_spent(arena))
         return;
+    if (value)
+        note_assigned(f, name);
     bool doubtful = value && (gv_entry_is_uncertain(sh) || !gv_word_is_known(value));
     if (doubtful && gv_glob_any(LOADER_VARIABLES, name))
         f->found.unsure = name;
@@ -36,6 +43,7 @@ void gv_entry_set(gv_entry_follower *f, gv_entry_shell *sh, const char *name, co
 }
 
 void gv_entry_unset(gv_entry_follower *f, gv_entry_shell *sh, const char *name) {
+    note_assigned(f, name);
     if (gv_allowance_is_spent(f->context->arena) || !gv_variable(sh->variables, name) ||
         gv_variable(f->settled, name))
         return;

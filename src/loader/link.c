@@ -1,5 +1,6 @@
 #include "loader/link.h"
 
+#include "base/buf.h"
 #include "parse/elf_symbols.h"
 
 // More than these from one file, of those that are bound at one time, tell nothing new.
@@ -54,23 +55,45 @@ static version_source source_of(const gv_process *process, const gv_elf *elf, co
                            : (version_source){NULL, process->incomplete};
 }
 
-// Only whether a symbol is defined matters here, not which definition wins, so the object's own needs are
-// asked first.
+typedef GV_VEC(uint32_t) index_list;
+
+// The imports that none of the object's own needs defines. Only whether a symbol is defined matters here, not
+// which definition wins, so those are asked first. A check plays many processes, so the answer is kept.
+static index_list left_by_needs(gv_system *system, const gv_object *object) {
+    gv_buf key = {.arena = system->arena};
+    gv_buf_add(&key, gv_format(system->arena, "%p", (const void *)object->elf));
+    GV_EACH (need, object->needs)
+        gv_buf_add(&key, gv_format(system->arena, " %p", *need ? (const void *)(*need)->elf : NULL));
+    index_list *left = gv_map_get(&system->left_imports, gv_buf_text(&key));
+    if (left)
+        return *left;
+    left = GV_NEW(system->arena, index_list);
+    gv_map_put(system->arena, &system->left_imports, gv_buf_text(&key), left);
+    gv_import_batch batch;
+    for (uint32_t index = 1, limit = gv_elf_import_limit(object->elf); index < limit;) {
+        for (batch.count = 0; index < limit && batch.count < GV_IMPORT_BATCH; index++)
+            batch.count += gv_elf_import(object->elf, index, &batch.at[batch.count]);
+        drop_defined(object->needs, object, &batch);
+        for (size_t i = 0; i < batch.count; i++)
+            GV_PUSH(system->arena, *left, batch.at[i].index);
+    }
+    return *left;
+}
+
 static void check_symbols(gv_process *process, const gv_object *object, gv_objects scope, bool lazy,
                           gv_faults *faults) {
     const gv_elf *elf = object->elf;
     const version_source *sources = check_versions(process, object, faults);
-    uint32_t limit = gv_elf_import_limit(elf);
+    index_list left = left_by_needs(process->system, object);
     gv_import_batch batch;
     const uint8_t *bindings = NULL;
     size_t missing[GV_BOUND_AT_LOAD + 1] = {0};
-    for (uint32_t index = 1; index < limit && missing[GV_BOUND_AT_LOAD] < SYMBOL_FAULT_LIMIT;) {
-        for (batch.count = 0; index < limit && batch.count < GV_IMPORT_BATCH; index++) {
+    for (size_t next = 0; next < left.count && missing[GV_BOUND_AT_LOAD] < SYMBOL_FAULT_LIMIT;) {
+        for (batch.count = 0; next < left.count && batch.count < GV_IMPORT_BATCH; next++) {
             gv_import *import = &batch.at[batch.count];
-            batch.count +=
-                gv_elf_import(elf, index, import) && !source_of(process, elf, sources, import).settled;
+            batch.count += gv_elf_import(elf, left.at[next], import) &&
+                           !source_of(process, elf, sources, import).settled;
         }
-        drop_defined(object->needs, object, &batch);
         drop_defined(process->global, object, &batch);
         drop_defined(scope, object, &batch);
         for (size_t i = 0; i < batch.count; i++) {

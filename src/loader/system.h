@@ -45,6 +45,7 @@ typedef struct {
     gv_version glibc;
     gv_strings subfolders; // those tried before each folder itself, best first
     gv_map folders;
+    gv_map left_imports; // see link.c
     const char *windows; // the folder of Windows, when this is its loader and not glibc's
 } gv_system;
 

@@ -13,6 +13,22 @@
 
 enum { COPY_LIMIT = 8 };
 
+static bool holds_cudnn_parts(gv_context *context, const char *folder, int major) {
+    const char *parts = gv_cudnn_file(context->arena, "*", major, context->vfs->windows);
+    return gv_vfs_match(context->vfs, folder, gv_format(context->arena, "%s*", parts)).count != 0;
+}
+
+// From version 8 on, cuDNN's own file only forwards to its parts. Some wheels carry it without them.
+static bool is_lone_cudnn_front(gv_context *context, const char *path) {
+    gv_arena *arena = context->arena;
+    const char *soname = gv_identify(context, path)->soname;
+    const char *name = soname ? soname : gv_path_name(path);
+    int major = gv_library_is("libcudnn.so*", name) ? gv_soname_major(name) : 0;
+    const char *real = major >= 8 ? gv_vfs_real(context->vfs, path) : NULL;
+    return real && !holds_cudnn_parts(context, gv_path_folder(arena, path), major) &&
+           !holds_cudnn_parts(context, gv_path_folder(arena, real), major);
+}
+
 static const gv_elf *usable_library(gv_context *context, const char *path) {
     const gv_elf *elf = gv_context_sound_binary(context, path);
     if (!elf || gv_identify_damage(context->arena, elf, context->system).message ||
@@ -22,7 +38,7 @@ static const gv_elf *usable_library(gv_context *context, const char *path) {
     // A copy that auditwheel renamed can serve only the wheel that holds it.
     bool renamed =
         elf->soname && !elf->pe && !gv_starts(elf->soname, gv_soname_stem(context->arena, elf->soname));
-    return driver == GV_DRIVER_STUB || renamed ? NULL : elf;
+    return driver == GV_DRIVER_STUB || renamed || is_lone_cudnn_front(context, path) ? NULL : elf;
 }
 
 static bool is_for_other_cuda(const gv_framework *framework, const gv_identity *library) {

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import fake_ctranslate2, fixes, machine, nvidia, system, toolkit
+from tests.support.fake_onnxruntime import ORT_1_22
 from tests.support.fake_torch import TORCH_2_8, TORCH_2_16
 
 
@@ -23,6 +24,17 @@ def test_bundled_front_is_not_cudnn(with_libraries):
     fake_ctranslate2.install(with_libraries, "4.5.0")
     with_libraries.root.remove(f"{system.LIB}/libcudnn*")
     with_libraries.check().fails("library-missing", ctranslate2="crash").mentions("libcudnn_ops.so.9")
+
+
+@pytest.mark.parametrize("renamed", [True, False])
+def test_a_front_without_its_parts_supplies_nobody(env, renamed):
+    ORT_1_22.install(env)
+    if renamed:
+        fake_ctranslate2.install(env, "4.6.0")
+    else:
+        env.root.put(env / "other.libs", nvidia.CUDNN_9.front)
+    finding = env.check("--import", "onnxruntime").fails("library-missing")
+    finding.first_fix_runs("nvidia-cudnn-cu12").never_advises(".libs")
 
 
 def test_from_4_6_3_cudnn_is_not_used(with_libraries):

@@ -62,7 +62,7 @@ def test_onnxruntime_for_another_cuda_than_torch_gets_a_windows_build(drive):
     assert finding.data["fixes"][0]["checked"]
 
 
-def test_ctranslate2_looks_in_cuda_path(drive):
+def _ctranslate2(drive):
     files = {
         "ctranslate2/__init__.py": "",
         "ctranslate2/_ext.cp312-win_amd64.pyd": fake_dll(["ctranslate2.dll"]),
@@ -70,6 +70,17 @@ def test_ctranslate2_looks_in_cuda_path(drive):
         "ctranslate2/cudnn64_9.dll": cudnn()["cudnn64_9.dll"],
     }
     drive.package("ctranslate2", "4.6.3", files)
+
+
+def test_the_front_of_cudnn_in_ctranslate2_supplies_nobody(drive):
+    _ctranslate2(drive)
+    drive.onnxruntime()
+    finding = drive.ask("--import", "onnxruntime").fails("library-missing")
+    finding.first_fix_runs("nvidia-cudnn-cu12", "nvidia\\cudnn\\bin").never_advises("\\ctranslate2")
+
+
+def test_ctranslate2_looks_in_cuda_path(drive):
+    _ctranslate2(drive)
     drive.ask().fails("library-missing", ctranslate2="crash").mentions("cublas64_12.dll")
     drive.toolkit()
     drive.ask(CUDA_PATH=_CUDA_PATH).works("ctranslate2")

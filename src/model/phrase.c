@@ -61,9 +61,20 @@ const char *gv_phrase_text(gv_arena *arena, gv_language language, gv_phrase phra
         rest = open + strlen(name) + 2;
     }
     gv_buf_add(&text, rest);
+    if (phrase.then && gv_ends(rest, "."))
+        gv_buf_add(&text, " ");
     if (phrase.then)
         gv_buf_add(&text, gv_phrase_text(arena, language, *phrase.then));
     return gv_buf_text(&text);
+}
+
+gv_phrase gv_phrase_join(gv_arena *arena, gv_phrase first, gv_phrase second) {
+    if (!first.message || !second.message)
+        return first.message ? first : second;
+    gv_phrase *rest = GV_NEW(arena, gv_phrase);
+    *rest = first.then ? gv_phrase_join(arena, *first.then, second) : second;
+    first.then = rest;
+    return first;
 }
 
 bool gv_phrase_is(gv_phrase phrase, int message) {

@@ -44,6 +44,9 @@ const char **gv_phrase_value(gv_arena *arena, gv_phrase phrase, const char *name
 // The sentence with its values filled in, and not yet escaped for any output.
 const char *gv_phrase_text(gv_arena *arena, gv_language language, gv_phrase phrase);
 
+// One sentence and then the other. Either may say nothing.
+gv_phrase gv_phrase_join(gv_arena *arena, gv_phrase first, gv_phrase second);
+
 // Whether it says that message, such as gv_message_no_gpu.
 bool gv_phrase_is(gv_phrase phrase, int message);
 

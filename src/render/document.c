@@ -41,7 +41,8 @@ static gv_document_step step_of(const gv_document *document, gv_phrase label, co
     gv_document_step step = {
         gv_document_say(document, label),
         gv_document_clean(document, gv_page_text(&document->page, fix->summary)),
-        .afterwards = gv_document_say(document, fix->caveat.message ? fix->caveat : fix->afterwards)};
+        .afterwards =
+            gv_document_say(document, gv_phrase_join(document->page.arena, fix->caveat, fix->afterwards))};
     GV_EACH (command, fix->commands)
         GV_PUSH(document->page.arena, step.commands, gv_document_clean(document, *command));
     return step;

@@ -58,12 +58,43 @@ static bool is_better(gv_arena *arena, const gv_report *before, const gv_finding
     return true;
 }
 
-// The folders of wheels that a framework would then have and not find.
-static gv_strings folders_unreached(gv_arena *arena, const gv_report *after, const gv_finding *mended) {
+// The environment as it would be after some actions.
+typedef struct {
+    gv_inventory inventory;
+    gv_report report;
+    bool better;
+} forecast;
+
+static forecast foresee(const vetting *state, const gv_finding *finding, gv_actions actions) {
+    forecast after = {gv_inventory_after(state->arena, state->report->facts, actions)};
+    if (after.inventory.understood) {
+        after.report = gv_judge(state->arena, gv_predict(&after.inventory));
+        after.better = is_better(state->arena, state->report, finding, &after.report);
+    }
+    return after;
+}
+
+// Whether another finding tells how the framework gets its libraries, and will still hold after the fix.
+static bool is_told_elsewhere(const vetting *state, const forecast *after, const gv_finding *mended,
+                              const char *framework) {
+    GV_EACH (build, after->inventory.builds)
+        if (gv_equal((*build)->framework, framework))
+            return false;
+    GV_EACH (other, state->report->findings)
+        if (*other != mended && gv_strings_has((*other)->frameworks, framework) &&
+            gv_glob_any("library-* import-order-dependent", gv_code_name((*other)->code)))
+            return true;
+    return false;
+}
+
+// The folders of wheels that a framework would then have and not find, unless another loads them for it.
+static gv_strings folders_unreached(const vetting *state, const forecast *after, const gv_finding *mended) {
+    gv_arena *arena = state->arena;
     gv_strings folders = {0};
-    GV_EACH (judgement, after->judgements) {
-        if (judgement->outcome <= GV_ON_CONDITION ||
-            !gv_strings_has(mended->frameworks, judgement->framework->name))
+    GV_EACH (judgement, after->report.judgements) {
+        const char *name = judgement->framework->name;
+        if (judgement->run->after || !gv_strings_has(mended->frameworks, name) ||
+            (after->better && is_told_elsewhere(state, after, mended, name)))
             continue;
         GV_EACH (problem, judgement->framework->run.problems)
             if (problem->kind == GV_PROBLEM_MISSING && !problem->part &&
@@ -72,6 +103,48 @@ static gv_strings folders_unreached(gv_arena *arena, const gv_report *after, con
                                gv_path_folder(arena, gv_problem_copy(problem, GV_COPY_GOOD)->is.path));
     }
     return folders;
+}
+
+static bool relies_on_preload(const forecast *after) {
+    GV_EACH (judgement, after->report.judgements)
+        if (judgement->condition.message && !judgement->run->after)
+            return true;
+    return false;
+}
+
+// Adds the step of showing the loader what the fix installs, where that is needed and does no harm.
+static forecast complete_with_path(const vetting *state, const gv_finding *finding, gv_fix *fix,
+                                   forecast plain) {
+    gv_arena *arena = state->arena;
+    gv_strings folders = folders_unreached(state, &plain, finding);
+    if (!folders.count)
+        return plain;
+    gv_fix longer = *fix;
+    gv_fix_add(arena, &longer, gv_act_prepend(&(gv_case){arena, state->report->facts}, folders));
+    forecast after = foresee(state, finding, longer.actions);
+    if (!after.better)
+        return plain;
+    *fix = longer;
+    if (relies_on_preload(&plain) && !relies_on_preload(&after))
+        fix->afterwards = gv_phrase_join(arena, fix->afterwards, GV_SAY(arena, fix_or_preload));
+    return after;
+}
+
+// What only the program can do is a step of the fix too.
+static void state_conditions(const vetting *state, const forecast *after, const gv_finding *finding,
+                             gv_fix *fix) {
+    gv_arena *arena = state->arena;
+    GV_EACH (judgement, after->report.judgements) {
+        const char *name = judgement->framework->name;
+        const char *first = judgement->run->after;
+        if (!judgement->condition.message || is_told_elsewhere(state, after, finding, name) ||
+            (first && gv_phrase_is(fix->afterwards, gv_message_fix_then_import_torch)))
+            continue;
+        fix->afterwards =
+            gv_phrase_join(arena, fix->afterwards,
+                           first ? GV_SAY(arena, fix_then_import, .first = first, .framework = name)
+                                 : GV_SAY(arena, fix_then_preload));
+    }
 }
 
 static trial_result weigh_casualties(const vetting *state, const gv_inventory *inventory,
@@ -87,19 +160,14 @@ static trial_result weigh_casualties(const vetting *state, const gv_inventory *i
 }
 
 static trial_result try_fix(const vetting *state, const gv_finding *finding, gv_fix *fix) {
-    gv_arena *arena = state->arena;
-    for (bool completed = false;; completed = true) {
-        gv_inventory inventory = gv_inventory_after(arena, state->report->facts, fix->actions);
-        if (!inventory.understood)
-            return UNKNOWABLE;
-        gv_report after = gv_judge(arena, gv_predict(&inventory));
-        gv_strings folders = folders_unreached(arena, &after, finding);
-        if (is_better(arena, state->report, finding, &after))
-            return weigh_casualties(state, &inventory, finding, fix);
-        if (completed || !folders.count)
-            return FAILS;
-        gv_fix_add(arena, fix, gv_act_prepend(&(gv_case){arena, state->report->facts}, folders));
-    }
+    forecast after = foresee(state, finding, fix->actions);
+    if (!after.inventory.understood)
+        return UNKNOWABLE;
+    after = complete_with_path(state, finding, fix, after);
+    if (!after.better)
+        return FAILS;
+    state_conditions(state, &after, finding, fix);
+    return weigh_casualties(state, &after.inventory, finding, fix);
 }
 
 // The loader's variables are tried on the loader itself, and those of the compiler mend no framework.
@@ -177,6 +245,21 @@ static void rank(gv_finding *finding) {
     }
 }
 
+// uv serves a venv without pip, but one that uv did not make may be on a machine without it.
+static void mention_ensurepip(gv_arena *arena, const gv_facts *facts, gv_finding *finding) {
+    GV_EACH (fix, finding->fixes) {
+        GV_EACH (action, fix->actions) {
+            if (facts->python->kind != GV_PYTHON_VENV || !action->words.count ||
+                !gv_equal(action->words.at[0], "uv"))
+                continue;
+            fix->afterwards =
+                gv_phrase_join(arena, fix->afterwards,
+                               GV_SAY(arena, fix_without_uv, .command = gv_command_ensurepip(arena, facts)));
+            return;
+        }
+    }
+}
+
 bool gv_may_change_packages(const gv_report *report) {
     const gv_python *python = report->facts->python;
     if (!python || !python->site)
@@ -232,5 +315,6 @@ void gv_vet_fixes(gv_arena *arena, gv_report *report, bool no_vendor_index) {
         if (had_fixes && !finding->fixes.count)
             gv_finding_fix(arena, finding, GV_SAY(arena, fix_none_checked), NULL);
         rank(finding);
+        mention_ensurepip(arena, facts, finding);
     }
 }

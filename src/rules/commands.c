@@ -43,6 +43,12 @@ static gv_strings pip(const gv_case *state, const char *verb) {
     return words;
 }
 
+const char *gv_command_ensurepip(gv_arena *arena, const gv_facts *facts) {
+    gv_strings words = gv_words(arena, "python -m ensurepip", " ");
+    words.at[0] = gv_path_native(arena, facts->python->interpreter);
+    return gv_shell_command(arena, shell_of(facts), words);
+}
+
 static gv_action with_packages(const gv_case *state, gv_action action) {
     gv_arena *arena = state->arena;
     add_words(arena, &action.words, action.items);

@@ -35,6 +35,9 @@ gv_action gv_act_unlink(const gv_case *state, const char *path);
 // Installs a package of the system. The name is that of apt or dnf, by the distribution. May give NULL.
 const char *gv_command_system(const gv_case *state, const char *apt_package, const char *dnf_package);
 
+// Gives the examined environment a pip.
+const char *gv_command_ensurepip(gv_arena *arena, const gv_facts *facts);
+
 gv_strings gv_one_word(gv_arena *arena, const char *word);
 
 // Adds the fix of checking the same target for a described machine.

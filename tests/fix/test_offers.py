@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import fake_onnxruntime, machine, nvidia, program, python, system, toolkit
+from tests.support import fake_onnxruntime, fixes, machine, nvidia, program, python, system, toolkit
 from tests.support.fake_onnxruntime import ORT_1_18, ORT_1_20, ORT_1_22, ORT_1_32
 from tests.support.fake_paddle import PADDLE_2
 from tests.support.fake_torch import TORCH_2_3, TORCH_2_8, TORCH_2_16
@@ -67,6 +67,39 @@ def test_a_change_of_build_brings_its_libraries(env):
         "uninstall -y nvidia-cudnn-cu12", "nvidia-cublas-cu11", "nvidia-cudnn-cu11==8.", "numpy<2"
     )
     assert finding.data["fixes"][0]["checked"]
+
+
+@pytest.mark.parametrize("fault", ["driver-too-old", "cpu-build-installed"])
+def test_a_change_of_build_says_how_its_libraries_are_found(env, fault):
+    machine.equip(env.root, machine.T4, driver=machine.R535)
+    if fault == "driver-too-old":
+        ORT_1_32.install(env)
+        toolkit.install_cudnn(env.root, nvidia.CUDNN_9_FOR_13)
+        env.root.ldconfig(toolkit.install_runtime(env.root, nvidia.CUDNN_9_FOR_13.cuda))
+    else:
+        fake_onnxruntime.install_cpu_build(env, "1.22.0")
+    first = env.check("--no-vendor-index").finding(fault).data["fixes"][0]
+    assert first["checked"]
+    assert "preload_dlls()" in first["afterwards"]
+    variables = fixes.apply(env.root, first["commands"][-1:])
+    folders = variables["LD_LIBRARY_PATH"].split(":")
+    assert {env / nvidia.CUDA_12_8.folder(name) for name in ("cublas", "cudart", "cudnn")} <= set(folders)
+
+
+def test_a_fix_that_counts_on_torch_says_so(env):
+    TORCH_2_8.install(env)
+    fake_onnxruntime.install_cpu_build(env, "1.22.0")
+    first = env.check("--no-vendor-index").finding("cpu-build-installed").data["fixes"][0]
+    assert "import torch before onnxruntime" in first["afterwards"]
+
+
+def test_a_venv_without_pip_is_told_what_to_do_without_uv(env):
+    fake_onnxruntime.install_cpu_build(env, "1.22.0")
+    assert "ensurepip" not in env.check().text
+    env.root.remove(env / "pip*")
+    first = fixes_of(env.check())[0]
+    assert first["commands"][0].startswith("uv pip")
+    assert f"{env.python} -m ensurepip" in first["afterwards"]
 
 
 def test_two_frameworks_move_together(env):

@@ -64,7 +64,7 @@ static gv_report check(const gv_context *context, gv_options options) {
 }
 
 static void say_where_debugger_is(gv_context *context, const gv_report *report) {
-    gv_finding *finding = gv_explain_wants_debugger(report);
+    gv_finding *finding = gv_explain_wants_debugger(context->arena, report);
     if (!finding)
         return;
     const char *debugger = gv_context_which(context, "cuda-gdb");
@@ -114,10 +114,17 @@ static bool shows_failure(const gv_report *report) {
            gv_findings_find(report->findings, GV_COULD_NOT_TELL);
 }
 
+static gv_report explain(gv_arena *arena, const gv_options *options, gv_log *log,
+                         gv_explanation *explanation) {
+    if (options->description.platform_given)
+        gv_log_assume_platform(arena, log, options->description.platform);
+    return gv_explain_log(arena, log, explanation);
+}
+
 gv_report gv_explain_output(gv_context *context, const gv_options *options, const char *output) {
     gv_log log = {0};
     gv_collect_output(context->arena, output, &log);
-    gv_report report = gv_explain_log(context->arena, &log, GV_NEW(context->arena, gv_explanation));
+    gv_report report = explain(context->arena, options, &log, GV_NEW(context->arena, gv_explanation));
     if (!options->log_only && shows_failure(&report))
         examine(context, options, &log, &report);
     return report;
@@ -135,7 +142,7 @@ gv_report gv_command_explain(gv_context *context, const gv_options *options) {
     gv_log log = {0};
     gv_phrase failure = read_log(context, options->operand, explanation, &log);
     if (!failure.message)
-        report = gv_explain_log(arena, &log, explanation);
+        report = explain(arena, options, &log, explanation);
     if (!failure.message && shows_failure(&report) && !options->log_only && !log.binary)
         failure = examine(context, options, &log, &report);
     return failure.message ? (gv_report){.failure = failure} : report;

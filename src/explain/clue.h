@@ -11,6 +11,7 @@ typedef struct {
     int weight;
     gv_phrase message;
     gv_variables values; // the log's facts, and over them the match's groups
+    const char *topic;   // whose advice fits better than that of the code; may be NULL
 } gv_clue;
 
 typedef GV_VEC(gv_clue) gv_clues;
@@ -26,8 +27,8 @@ void gv_explain_libraries(gv_arena *arena, const gv_log *log, gv_clues clues, co
 void gv_explain_memory(gv_arena *arena, const gv_clue *cause, gv_finding *finding);
 
 // Adds what data/topics.toml says of the finding's code: the fix if it has none, what to avoid, and the next
-// step.
-void gv_add_advice(gv_arena *arena, gv_finding *finding);
+// step. Those of the `narrower` topic, which may be NULL, go before the code's.
+void gv_add_advice(gv_arena *arena, gv_finding *finding, const char *narrower);
 
 // Ends the next step with where to ask about that framework, which may be NULL.
 void gv_add_tracker(gv_arena *arena, gv_finding *finding, const char *framework);
@@ -45,4 +46,7 @@ gv_strings gv_fact_values(gv_arena *arena, const gv_log *log, const char *name);
 bool gv_clue_is_from_windows(const gv_clue *clue);
 
 // Puts Windows' advice in place of what holds only on Linux, and writes the commands for PowerShell.
-void gv_advise_for_windows(gv_arena *arena, gv_finding *finding);
+void gv_advise_for_windows(gv_arena *arena, gv_finding *finding, const char *narrower);
+
+// The topic of the finding's code, with the advice of the `narrower` one in place of its own.
+gv_topics_row gv_advice_for(const gv_finding *finding, const char *narrower);

@@ -119,12 +119,12 @@ void gv_explain_rule_out(gv_arena *arena, gv_report *report, const gv_report *ch
     }
 }
 
-gv_finding *gv_explain_wants_debugger(const gv_report *report) {
+gv_finding *gv_explain_wants_debugger(gv_arena *arena, const gv_report *report) {
     gv_finding *logged = logged_failure(report);
-    return logged && (logged->code == GV_PROGRAM_ERROR ||
-                      gv_phrase_is(logged->next.summary, gv_message_next_for_crash))
-               ? logged
-               : NULL;
+    if (!logged || !logged->next.summary.message)
+        return NULL;
+    bool named = gv_contains(gv_phrase_text(arena, GV_ENGLISH, logged->next.summary), "cuda-gdb");
+    return named || gv_phrase_is(logged->next.summary, gv_message_next_for_crash) ? logged : NULL;
 }
 
 bool gv_explain_confirm(gv_arena *arena, gv_report *report, const gv_report *check, bool certain) {

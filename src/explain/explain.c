@@ -44,8 +44,12 @@ static bool is_dismissal(const gv_clue *clue) {
 // A bare sign of failure becomes a clue with the code could-not-tell.
 static bool make_clue(gv_arena *arena, const gv_log *log, const gv_sighting *seen, gv_clue *clue) {
     const gv_patterns_row *pattern = seen->pattern;
-    *clue = (gv_clue){seen, GV_COULD_NOT_TELL, gv_codes_parse(arena, gv_cell_text(pattern->or)),
-                      gv_cell_number(pattern->weight), .values = log->facts};
+    *clue = (gv_clue){seen,
+                      GV_COULD_NOT_TELL,
+                      gv_codes_parse(arena, gv_cell_text(pattern->or)),
+                      gv_cell_number(pattern->weight),
+                      .values = log->facts,
+                      .topic = gv_cell_or_null(pattern->topic)};
     GV_UNSHARE(arena, clue->values.entries);
     GV_EACH (group, seen->groups.entries)
         GV_PUSH(arena, clue->values.entries, *group);
@@ -249,9 +253,10 @@ static void add_cause(gv_arena *arena, const gv_log *log, gv_clues clues, const 
     settle_by_facts(arena, log, finding);
     add_gpu_knowledge(arena, cause, finding);
     add_consequences(arena, clues, cause, finding);
-    gv_add_advice(arena, finding);
+    const char *topic = finding->code == cause->code ? cause->topic : NULL;
+    gv_add_advice(arena, finding, topic);
     if (gv_clue_is_from_windows(cause))
-        gv_advise_for_windows(arena, finding);
+        gv_advise_for_windows(arena, finding, topic);
 }
 
 // The line that shows the cause is not also called harmless.
@@ -275,7 +280,7 @@ static void add_dismissals(gv_arena *arena, gv_clues clues, const gv_clue *cause
             gv_finding_fix(arena, note, gv_phrase_of(arena, clue->seen->pattern->fix, clue->values),
                            gv_cell_or_null(clue->seen->pattern->command));
         if (gv_clue_is_from_windows(clue))
-            gv_advise_for_windows(arena, note);
+            gv_advise_for_windows(arena, note, NULL);
     }
 }
 

@@ -34,7 +34,7 @@ static gv_finding *failure_itself(gv_arena *arena, const gv_step *step) {
                             : step->result == GV_STEP_ON_CPU ? GV_GPU_NOT_USED
                                                              : GV_GPU_WORK_FAILED,
                             GV_ERROR, say_failure(arena, step)};
-    gv_add_advice(arena, finding);
+    gv_add_advice(arena, finding, NULL);
     return finding;
 }
 
@@ -79,7 +79,7 @@ gv_finding *gv_outdated_driver(gv_arena *arena, const gv_report *report, const g
                             GV_SAY(arena, step_driver_too_old, .framework = framework->name,
                                    .cuda = gv_decimal(arena, framework->cuda.part[0]),
                                    .level = gv_version_text(arena, level))};
-    gv_add_advice(arena, finding);
+    gv_add_advice(arena, finding, NULL);
     return finding;
 }
 

@@ -2,7 +2,6 @@
 #include "base/shell.h"
 #include "explain/clue.h"
 #include "explain/explain.h"
-#include "kb/topics.h"
 
 // These faults are Linux's own, so a log with one is from WSL, a container or a remote shell.
 #define LINUX_CODES                                                                                          \
@@ -13,7 +12,7 @@
     "*.so *.so[.,:;')]* */usr/* */dev/* */etc/* */proc/* *LD_LIBRARY_PATH* *LD_PRELOAD* *sudo?* *dmesg* "    \
     "*apt-get* *apt?install* *ldconfig* *modprobe* *systemctl* *glibc* *GLIBC* *libstdc++* *initramfs* "     \
     "*dkms* *DKMS* *nouveau* *nvidia_uvm* *NVRM* *gcc* *g++* *cuda-gdb* *patchelf* *nvidia-bug-report* "     \
-    "*kernel?log* *kernel?module* *On?Linux*"
+    "*kernel?log* *kernel?module* *On?Linux* *.run?driver*"
 
 static bool speaks_of_linux(const char *text) {
     return gv_glob_any(LINUX_THINGS, text) || gv_contains(text, ".so ");
@@ -22,6 +21,16 @@ static bool speaks_of_linux(const char *text) {
 bool gv_log_is_from_windows(const gv_log *log) {
     return gv_variable(log->facts, "windows") && !gv_variable(log->facts, "wsl") &&
            !gv_variable(log->facts, "container");
+}
+
+void gv_log_assume_platform(gv_arena *arena, gv_log *log, gv_platform platform) {
+    bool shown = gv_variable(log->facts, "windows") || gv_variable(log->facts, "wsl") ||
+                 gv_variable(log->facts, "jetson");
+    bool has_posix_paths = gv_starts(gv_variable(log->facts, "package_file"), "/");
+    if (!shown && platform == GV_WSL)
+        GV_PUSH(arena, log->facts.entries, "wsl=");
+    else if (!shown && platform == GV_WINDOWS && !has_posix_paths)
+        GV_PUSH(arena, log->facts.entries, "windows=");
 }
 
 bool gv_clue_is_from_windows(const gv_clue *clue) {
@@ -63,15 +72,17 @@ static void drop_linux_advice(gv_arena *arena, gv_finding *finding) {
         finding->next = (gv_fix){finding->next.summary, .afterwards = finding->next.afterwards};
 }
 
-void gv_advise_for_windows(gv_arena *arena, gv_finding *finding) {
-    const gv_topics_row *topic = gv_kb_topic(gv_code_name(finding->code));
+void gv_advise_for_windows(gv_arena *arena, gv_finding *finding, const char *narrower) {
+    gv_topics_row advice = gv_advice_for(finding, narrower);
     const gv_variables none = {0};
+    gv_phrase general = gv_phrase_of(arena, advice.fix, none);
     drop_linux_advice(arena, finding);
-    if (topic && finding->severity == GV_ERROR && !finding->fixes.count)
+    GV_KEEP(fix, finding->fixes, !advice.windows_fix || !gv_phrase_same(arena, fix->summary, general));
+    if (advice.fix && finding->severity == GV_ERROR && !finding->fixes.count)
         gv_finding_fix(arena, finding,
-                       gv_phrase_of(arena, topic->windows_fix ? topic->windows_fix : topic->fix, none), NULL);
-    if (topic && topic->windows_next)
-        finding->next.summary = gv_phrase_of(arena, topic->windows_next, none);
+                       advice.windows_fix ? gv_phrase_of(arena, advice.windows_fix, none) : general, NULL);
+    if (advice.windows_next)
+        finding->next.summary = gv_phrase_of(arena, advice.windows_next, none);
     GV_EACH (fix, finding->fixes)
         GV_EACH (command, fix->commands)
             *command = for_powershell(arena, *command);

@@ -6,6 +6,8 @@ from dataclasses import replace
 import pytest
 
 from tests.explain.asking import ask, pipe
+from tests.explain.test_catalogue import PATTERNS
+from tests.explain.test_questions import STATUSES, TOPICS
 from tests.support import machine, program, toolkit
 from tests.support.fake_onnxruntime import ORT_1_22
 from tests.support.fake_torch import TORCH_2_8
@@ -163,6 +165,47 @@ def test_a_programs_error_says_where_the_debugger_is(env):
     TORCH_2_8.install(env)
     env.root.write(toolkit.install(env.root, CUDA_12_8) + "/bin/cuda-gdb", mode=0o755)
     inside(env, "CUDNN_STATUS_BAD_PARAM\n").names("program-error", "cuda-gdb is installed")
+
+
+def test_no_debugger_is_sought_for_an_error_that_needs_none(env):
+    TORCH_2_8.install(env)
+    assert "cuda-gdb" not in evidence(inside(env, PATTERNS["torch-matrix-shapes"]["log"]))
+
+
+def test_every_narrower_topic_exists():
+    assert {row["topic"] for row in [*PATTERNS.values(), *STATUSES] if row.get("topic")} <= set(TOPICS)
+
+
+@pytest.mark.parametrize(
+    ("log", "system", "words"),
+    [
+        ("CUDA error: the launch timed out and was terminated", "windows", "TdrDelay under HKLM\\SYSTEM"),
+        ("CUDA error: the launch timed out and was terminated", "linux", "drives no display"),
+        ("RuntimeError: Distributed package doesn't have NCCL built in", "windows", "init_process_group"),
+        ("CUDA error: initialization error", "linux", "spawn"),
+        ("CUDA error: too many resources requested for launch", "linux", "smaller blocks"),
+        ("CUDA error: operation not permitted when stream is capturing", "linux", "CUDA graphs"),
+        ("NVRM: Xid (PCI:0000:3b:00): 68, pid=1", "linux", "other input"),
+        (PATTERNS["torch-nccl-duplicate-gpu"]["log"], "linux", "NCCL_DEBUG"),
+        (PATTERNS["torch-to-numpy"]["log"], "linux", "traceback"),
+    ],
+)
+def test_a_programs_error_gets_advice_for_its_own_kind(log, system, words):
+    answer = pipe(log, "--log-only", "--os", system)
+    answer.names("program-error")
+    advice = answer.first["fixes"][0]["summary"] + answer.first["next"]["summary"]
+    assert words in advice
+    assert not [word for word in ("shapes", "CUDA_LAUNCH_BLOCKING", "compute-sanitizer") if word in advice]
+
+
+def test_an_error_string_that_begins_with_another():
+    pipe("CUDA error: operation not permitted when stream is capturing").names("program-error", "(900)")
+    pipe("CUDA error: operation not permitted").names("program-error", "(800)")
+
+
+def test_a_fault_inside_a_kernel_is_sent_to_the_sanitizer():
+    answer = pipe("CUDA error: an illegal memory access was encountered")
+    assert "compute-sanitizer" in answer.first["next"]["summary"]
 
 
 def test_an_unknown_failure_shows_the_machines_hardware_fault(root):

@@ -2,7 +2,7 @@
 #include "embed.h"
 
 #define PATTERN_FIELDS                                                                                       \
-    "id anchor regex code or role handler library weight when framework message fix command"
+    "id anchor regex code or role handler library weight when framework message fix command topic"
 #define TOPIC_FIELDS                                                                                         \
     "id aliases about fix command avoid next next_command windows_fix windows_next reference tracker"
 #define MESSAGE_FIELDS "message fix about avoid next windows_fix windows_next"

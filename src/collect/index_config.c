@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/search_path.h"
+#include "collect/project_file.h"
 #include "parse/settings.h"
 
 static const char *variable(const gv_context *context, const char *name) {
@@ -13,7 +14,8 @@ static const char *under(const gv_context *context, const char *folder, const ch
 }
 
 static const char *text_of(gv_context *context, const char *path) {
-    return path ? gv_vfs_text(context->vfs, path) : NULL;
+    const char *text = path ? gv_vfs_text(context->vfs, path) : NULL;
+    return text ? gv_with_plain_spaces(context->arena, text) : NULL;
 }
 
 static const char *place(const gv_context *context, const char *name) {

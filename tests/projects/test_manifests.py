@@ -201,3 +201,11 @@ def test_each_package_of_a_uv_project_is_given_its_source(tmp_path):
 def test_pytorch_cuda_without_nvidias_channel_is_no_pass(tmp_path):
     files = conda("python=3.10", "pytorch=2.3.1", "pytorch-cuda=12.1", channels="pytorch")
     check(tmp_path, files).cannot_tell(torch="unknown").mentions("nvidia channel")
+
+
+def test_the_pinned_python_is_the_first_line_that_is_no_comment(tmp_path):
+    files = {
+        "pyproject.toml": project("torch==2.1.2"),
+        ".python-version": "# 3.11 is too old\n\n3.13\n3.11\n",
+    }
+    check(tmp_path, files).fails("no-matching-wheel").mentions("3.13")

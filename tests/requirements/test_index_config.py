@@ -16,7 +16,13 @@ from pip._internal.commands import create_command
 print(create_command("install").parse_args([])[0].index_url.strip())
 """
 _PIP_FILES = ("xdg1/pip", "xdg2/pip", "home/.pip", "home/.config/pip", "config/pip", "venv", "named")
-_PIP_LINES = ("index-url = {}", "INDEX_URL: {}", "timeout = 5\n; no\nindex-url =\n    {}", "# index-url = {}")
+_PIP_LINES = (
+    "index-url = {}",
+    "index-url\u00a0=\u00a0{}\u3000",
+    "INDEX_URL: {}",
+    "timeout = 5\n; no\nindex-url =\n    {}",
+    "# index-url = {}",
+)
 
 
 def _pip_file(chance: random.Random, folder: str) -> str:

@@ -315,3 +315,25 @@ def test_a_here_document_that_never_ends_does_not_swallow_the_rest(tmp_path):
     )
     assert report.status == 2
     assert all(part in report.text for part in ("Dockerfile, line 2", "END"))
+
+
+ACTIVATE = "source /v/bin/activate && pip install torch==2.6.0"
+
+
+@pytest.mark.parametrize(
+    ("lines", "fails"),
+    [
+        (f"RUN {ACTIVATE}", True),
+        (f"RUN <<END\n{ACTIVATE}\nEND", True),
+        ("RUN /v/bin/pip install torch==2.6.0\nCMD source /v/bin/activate && python -c 'import torch'", True),
+        (f"RUN {ACTIVATE.replace('source', '.')}", False),
+        (f'SHELL ["/bin/bash", "-c"]\nRUN {ACTIVATE}', False),
+        (f"RUN bash -c '{ACTIVATE}'", False),
+        (f"RUN <<END\n#!/bin/bash\n{ACTIVATE}\nEND", False),
+        (f"RUN bash <<END\n{ACTIVATE}\nEND", False),
+        (f"RUN ln -sf /bin/bash /bin/sh\nRUN {ACTIVATE}", False),
+    ],
+)
+def test_source_where_the_shell_is_dash(tmp_path, lines, fails):
+    report = check(tmp_path, {"Dockerfile": f"FROM python:3.11\nRUN python -m venv /v\n{lines}\n"})
+    assert (report.status, "dash" in report.text) == (3 * fails, fails)

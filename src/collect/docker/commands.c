@@ -100,8 +100,17 @@ static gv_truth run_script(gv_docker_shell *shell, gv_word_list words) {
     return GV_YES;
 }
 
+// Debian's and Ubuntu's sh is dash. A Dockerfile that speaks of either may have put bash in its place.
+static bool is_dash(const gv_docker_stage *stage, const char *program) {
+    const char *text = gv_vfs_text(stage->build->context->vfs, stage->build->file);
+    return gv_equal(gv_path_name(program), "sh") && gv_glob_any("debian ubuntu", stage->base.distribution) &&
+           text && !gv_glob_any("*dash* *bash?/bin/sh* *bash?/usr/bin/sh* *bash?sh*", text);
+}
+
 static gv_truth run_shell(gv_docker_shell *shell, gv_word_list words) {
     gv_docker_shell inner = *shell;
+    inner.is_dash =
+        gv_contains(gv_word_at(words, words.count - 1), "source") && is_dash(shell->stage, words.at[0].text);
     bool given = false;
     size_t at = 1;
     for (; gv_starts(gv_word_at(words, at), "-"); at++) {
@@ -119,6 +128,9 @@ static gv_truth run_shell(gv_docker_shell *shell, gv_word_list words) {
 
 static gv_truth source(gv_docker_shell *shell, gv_word_list words) {
     const char *file = gv_word_at(words, 1);
+    if (file && shell->is_dash && !shell->uncertain && gv_equal(words.at[0].text, "source"))
+        gv_docker_gap(shell, GV_SAY(shell->arena, docker_source_in_dash,
+                                    .path = gv_quoted(shell->arena, gv_word_shown(shell->arena, file))));
     if (!file ||
         gv_glob_any("*/conda.sh */mamba.sh */os-release */.cargo/env */.local/bin/env */nvm.sh", file))
         return GV_YES;

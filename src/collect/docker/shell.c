@@ -84,8 +84,10 @@ static gv_truth run_words(gv_docker_shell *shell, const gv_sh *node, gv_word_lis
     bool reads_script =
         !words.count || (gv_glob_any("*sh", words.at[0].text) &&
                          (words.count == 1 || gv_starts(words.at[words.count - 1].text, "-")));
-    if (node->document.text && reads_script)
+    if (node->document.text && reads_script) {
+        shell->is_dash = shell->is_dash && !words.count && !gv_starts(node->document.text, "#!");
         return gv_docker_run_text(shell, node->document);
+    }
     if (node->document.text && gv_glob("*python*", words.at[0].text)) {
         GV_PUSH(shell->arena, words, (gv_word){"-c", node->line});
         GV_PUSH(shell->arena, words, node->document);

@@ -58,6 +58,7 @@ typedef struct {
     bool uncertain;     // a condition that could not be worked out decides whether this runs
     bool starting;      // it is the container's command, and not a step of the build
     bool exited;
+    bool is_dash; // for certain
 } gv_docker_shell;
 
 // Records a step that could not be followed.

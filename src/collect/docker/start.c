@@ -38,6 +38,7 @@ void gv_docker_start_script(gv_docker_shell *shell, gv_word_list words) {
         return;
     }
     gv_docker_shell inner = *shell;
+    inner.is_dash = false;
     gv_docker_set(&inner, "@", gv_join(arena, gv_word_texts(arena, gv_words_after(words, 1)), " "));
     const char *dockerfile = stage->build->file;
     stage->build->file = file;

@@ -74,7 +74,8 @@ def test_no_gpu_is_lost_to_a_hole_anywhere_in_a_row():
     for at in range(1, len(row)):
         text = f"name, compute_cap\nTesla T4, 7.5\nTesla T4, 7.5\n{row[:at]}\0{row[at:]}\nTesla P40, 6.1\n"
         found = _reading(text.encode())[1]
-        assert (found[:2], found[-1]) == ((75, 75), 61) and found[2] in (120, None), at
+        assert (found[:2], found[-1]) == ((75, 75), 61), at
+        assert found[2] in (120, None), at
 
 
 def test_a_gpu_that_does_not_answer_is_an_unknown_one():

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/map.h"
 #include "base/path.h"
 #include "collect/host_text.h"
 #include "collect/own_file.h"
@@ -39,7 +40,7 @@ static gv_phrase add_folder(gv_arena *arena, const char *folder, gv_strings *fil
     }
     gv_strings_sort(paths);
     GV_EACH (path, paths)
-        gv_strings_add(arena, files, *path);
+        GV_PUSH(arena, *files, *path);
     return failure.message || paths.count ? failure : GV_SAY(arena, host_empty_folder, .path = folder);
 }
 
@@ -73,20 +74,24 @@ void gv_description_override(gv_description *host, const gv_description *given) 
 gv_phrase gv_collect_host_files(gv_arena *arena, gv_strings paths, const gv_description *given,
                                 gv_descriptions *hosts) {
     gv_strings files = {0};
-    gv_strings names = {0};
+    gv_map seen = {0};
+    gv_map names = {0};
     GV_EACH (path, paths) {
         gv_phrase failure = {0};
         if (!gv_equal(*path, "-") && is_kind(*path, GV_KIND_FOLDER))
             failure = add_folder(arena, *path, &files);
         else
-            gv_strings_add(arena, &files, *path);
+            GV_PUSH(arena, files, *path);
         if (failure.message)
             return failure;
     }
     GV_EACH (path, files) {
+        if (gv_map_get(&seen, *path))
+            continue;
+        gv_map_put(arena, &seen, *path, path);
         const char *text = NULL;
         const char *stem = gv_host_name_of(arena, *path);
-        gv_description host = {.name = gv_strings_has(names, stem) ? *path : stem};
+        gv_description host = {.name = gv_map_get(&names, stem) ? *path : stem};
         gv_phrase failure = gv_read_own_stream(arena, *path, MOST_MEGABYTES, &text);
         if (!failure.message)
             failure = gv_snapshot_recognise(text) ? gv_read_host_snapshot(arena, *path, text, &host)
@@ -94,7 +99,7 @@ gv_phrase gv_collect_host_files(gv_arena *arena, gv_strings paths, const gv_desc
         if (failure.message)
             return failure;
         gv_description_override(&host, given);
-        GV_PUSH(arena, names, host.name);
+        gv_map_put(arena, &names, host.name, path);
         GV_PUSH(arena, *hosts, host);
     }
     return (gv_phrase){0};
